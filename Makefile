@@ -1,0 +1,37 @@
+include tools.mk
+
+# Each of these folders has a Makefile with `test`, `lint` and `generate`.
+PARTS := $(patsubst %/Makefile,%,$(wildcard clients/*/Makefile deploy/Makefile))
+VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
+BUILD_FLAGS := -trimpath -ldflags '-X main.version=$(VERSION)'
+GENERATORS := $(PROTOC_GEN_GO) $(PROTOC_GEN_GRPC) $(PROTOC_GEN_VT)
+
+.PHONY: help build install run test test-go lint generate
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## /{printf "  %-10s %s\n", $$1, $$2}' Makefile
+
+build: ## Build bin/decider
+	CGO_ENABLED=0 go build $(BUILD_FLAGS) -o bin/decider ./cmd/decider
+
+install: ## Install decider into GOBIN (by default ~/go/bin)
+	CGO_ENABLED=0 go install $(BUILD_FLAGS) ./cmd/decider
+
+run: build ## Serve the built-in policy; pass flags with ARGS='--policy FILE'
+	bin/decider serve $(ARGS)
+
+test: build test-go ## Run every test; needs Go, Python 3 and Node
+	@for part in $(PARTS); do $(MAKE) -C $$part test; done
+
+test-go: ## Run the tests of the main Go module alone
+	go test ./...
+
+lint: $(BUF) $(GOLANGCI_LINT) ## Run the linters and type checkers
+	$(BUF) lint
+	$(BUF) format --diff --exit-code
+	$(GOLANGCI_LINT) run
+	@for part in $(PARTS); do $(MAKE) -C $$part lint; done
+
+generate: $(BUF) $(GENERATORS) ## Regenerate code from proto/
+	PATH="$(subst / ,/:,$(dir $(GENERATORS))):$$PATH" $(BUF) generate
+	@for part in $(PARTS); do $(MAKE) -C $$part generate; done
