@@ -1,0 +1,142 @@
+// Package provider is a scripted mock of the OpenAI and Anthropic APIs, for testing clients.
+// The conformance README describes its replies and its HTTP interface.
+package provider
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Server answers each request below a script's URL with that script's next reply.
+type Server struct {
+	// URL is where the server listens, on loopback.
+	URL string
+
+	server  *httptest.Server
+	mu      sync.Mutex
+	scripts map[string]*Script
+}
+
+// Script is a list of replies, of which the last repeats, and a record of its use.
+type Script struct {
+	// URL is the base URL to give to a client.
+	URL string `json:"url"`
+	// Release ends the script's pauses, present and future.
+	Release func() `json:"-"`
+
+	replies  []Reply
+	released chan struct{}
+	mu       sync.Mutex
+	requests []Request
+	sent     []byte
+}
+
+// Request is one request that a script received.
+type Request struct {
+	Method  string            `json:"method"`
+	Path    string            `json:"path"`
+	Headers map[string]string `json:"headers"` // names in lower case
+	Body    string            `json:"body"`
+	AtMs    int64             `json:"atMs"` // Unix time
+}
+
+// Start listens on a free loopback port.
+func Start() *Server {
+	s := &Server{scripts: map[string]*Script{}}
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /scripts", s.create)
+	mux.Handle("GET /s/{id}", s.with(func(sc *Script, w http.ResponseWriter, _ *http.Request) { _ = json.NewEncoder(w).Encode(sc.Requests()) }))
+	mux.Handle("POST /s/{id}", s.with(func(sc *Script, _ http.ResponseWriter, _ *http.Request) { sc.Release() }))
+	mux.Handle("/s/{id}/", s.with((*Script).serve))
+	s.server = httptest.NewServer(mux)
+	s.URL = s.server.URL
+	return s
+}
+
+// Close drops every connection and stops the server.
+func (s *Server) Close() {
+	s.server.CloseClientConnections()
+	s.server.Close()
+}
+
+// Script adds a script. With no replies, every request succeeds.
+func (s *Server) Script(replies ...Reply) *Script {
+	if len(replies) == 0 {
+		replies = []Reply{{}}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	id := fmt.Sprint(len(s.scripts))
+	script := &Script{URL: s.URL + "/s/" + id, replies: replies, released: make(chan struct{})}
+	script.Release = sync.OnceFunc(func() { close(script.released) })
+	s.scripts[id] = script
+	return script
+}
+
+func (s *Server) create(w http.ResponseWriter, r *http.Request) {
+	var replies []Reply
+	decoder := json.NewDecoder(r.Body)
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&replies); err != nil {
+		http.Error(w, err.Error(), http.StatusBadRequest)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(s.Script(replies...))
+}
+
+func (s *Server) with(handle func(*Script, http.ResponseWriter, *http.Request)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		s.mu.Lock()
+		script := s.scripts[r.PathValue("id")]
+		s.mu.Unlock()
+		if script == nil {
+			http.NotFound(w, r)
+			return
+		}
+		handle(script, w, r)
+	}
+}
+
+// Requests returns the requests so far.
+func (s *Script) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return append([]Request{}, s.requests...)
+}
+
+// Sent returns the body of the latest reply, before compression.
+func (s *Script) Sent() []byte {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.sent)
+}
+
+// next records a request and returns its reply.
+func (s *Script) next(r *http.Request, body []byte) Reply {
+	request := Request{Method: r.Method, Path: r.URL.Path, Headers: map[string]string{}, Body: string(body), AtMs: time.Now().UnixMilli()}
+	for name := range r.Header {
+		request.Headers[strings.ToLower(name)] = r.Header.Get(name)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.requests, s.sent = append(s.requests, request), nil
+	return s.replies[min(len(s.requests), len(s.replies))-1]
+}
+
+func (s *Script) serve(w http.ResponseWriter, r *http.Request) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return
+	}
+	reply := s.next(r, body)
+	s.interrupt(r, reply.Fault)
+	s.send(w, r, reply.resolve(dialectOf(r.URL.Path), body))
+}
