@@ -34,7 +34,10 @@ func (d *dialect) expand(steps []string, size int) []string {
 	parts := make([]string, len(steps))
 	for i, step := range steps {
 		parts[i] = cmp.Or(d.steps[step], step)
-		if step == "text" {
+		if step == "comment" {
+			parts[i] = ": keep-alive\n\n"
+		}
+		if step == "text" || step == "comment" {
 			parts[i] = strings.Repeat(parts[i], size/len(parts[i])+1)
 		}
 	}
@@ -62,7 +65,7 @@ var chat = dialect{
 		`"message":{"role":"assistant","content":"Hello"},"finish_reason":"stop"}],"usage":{"prompt_tokens":1,"completion_tokens":1,"total_tokens":2}}`,
 	errors: openAIErrors,
 	steps: map[string]string{
-		"open":  ": keep-alive\n\n" + chunk(`{"role":"assistant","content":"","refusal":null}`, "null"),
+		"open":  chunk(`{"role":"assistant","content":"","refusal":null}`, "null"),
 		"text":  chunk(`{"content":"Hello"}`, "null"),
 		"close": chunk("{}", `"stop"`) + "data: [DONE]\n\n",
 		"error": "data: " + openAIErrors["overloaded"].body + "\n\n",

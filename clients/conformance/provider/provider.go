@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -33,6 +34,7 @@ type Script struct {
 
 	replies  []Reply
 	released chan struct{}
+	open     atomic.Int32
 	mu       sync.Mutex
 	requests []Request
 	sent     []byte
@@ -112,6 +114,9 @@ func (s *Script) Requests() []Request {
 	return append([]Request{}, s.requests...)
 }
 
+// Open counts the replies still under way, such as a paused stream that the client has not closed.
+func (s *Script) Open() int { return int(s.open.Load()) }
+
 // Sent returns the body of the latest reply, before compression.
 func (s *Script) Sent() []byte {
 	s.mu.Lock()
@@ -136,6 +141,8 @@ func (s *Script) serve(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
+	s.open.Add(1)
+	defer s.open.Add(-1)
 	reply := s.next(r, body)
 	s.interrupt(r, reply.Fault)
 	s.send(w, r, reply.resolve(dialectOf(r.URL.Path), body))

@@ -14,7 +14,7 @@ import (
 type Reply struct {
 	// Error is rate_limit, no_credit, overloaded or auth, in the request's dialect.
 	Error string `json:"error"`
-	// Stream lists the steps of an SSE stream: open, text, close, error, pause, reset or literal text.
+	// Stream lists the steps of an SSE stream: open, comment, text, close, error, pause, reset or literal text.
 	Stream []string `json:"stream"`
 	// Fault is reset or pause, before the response's head.
 	Fault   string            `json:"fault"`
@@ -23,7 +23,7 @@ type Reply struct {
 	Body    string            `json:"body"`
 	Bytes   []byte            `json:"bodyBase64"`
 	Gzip    bool              `json:"gzip"`
-	// Size pads the body with spaces, or repeats each text step, to this many bytes.
+	// Size pads the body with spaces, or repeats each text or comment step, to this many bytes.
 	Size int `json:"size"`
 }
 

@@ -1,0 +1,107 @@
+# SSE, in the three dialects. A step with no path speaks OpenAI chat.
+- name: a stream stays a stream
+  steps:
+    - &live
+      replies: [{stream: [comment, open, text, pause, text, close]}]
+      when: {output: true}
+      then: release
+      expect: {attempts: 1, asked: []}
+    - {<<: *live, path: /v1/responses}
+    - {<<: *live, path: /v1/messages}
+    - {<<: *live, replies: [{stream: [open, text, pause, close], gzip: true}]}
+
+- name: an error event before output is retried unseen
+  steps:
+    - &early
+      replies: [{stream: [comment, open, error, pause]}, {stream: [open, text, close]}]
+      expect: {attempts: 2, asked: [{status: 200, outputStarted: false}], answers: [{failureClass: FAILURE_CLASS_OVERLOADED}]}
+    - {<<: *early, path: /v1/responses}
+    - {<<: *early, path: /v1/messages}
+
+- name: an error event is found however its lines end and its bytes are split
+  steps:
+    - replies:
+        - stream: ["event: err", "or\r\ndata:{\"type\":\"error\",\r\n", "data: \"error\":{\"type\":\"overloaded_error\"}}\r", "\n\r\n"]
+        - stream: [open, text, close]
+      expect: {attempts: 2, answers: [{failureClass: FAILURE_CLASS_OVERLOADED}]}
+
+- name: a lasting error event reaches the application as it came
+  steps:
+    - replies: [{stream: [open, "data: {\"error\":{\"code\":\"insufficient_quota\"}}\n\n"]}]
+      expect: {attempts: 1, status: 200, decision: {failureClass: FAILURE_CLASS_QUOTA}}
+
+- name: a stream cut before output is retried unseen
+  steps:
+    - &cut
+      replies: [{stream: [open, reset]}, {stream: [open]}, {stream: [open, text, close]}]
+      expect: {attempts: 3, asked: [{status: 200, error: "~."}, {error: ~unexpected EOF}]}
+    - {<<: *cut, path: /v1/responses}
+    - {<<: *cut, path: /v1/messages}
+
+- name: a stream that is always cut before output ends in an error
+  steps:
+    - replies: [{stream: [open]}]
+      expect: {attempts: 4, error: "~."}
+
+- name: an error event after output is not replayed
+  steps:
+    - &late
+      call: {context: {resumable: "true"}}
+      replies: [{stream: [open, text, error]}]
+      expect: {attempts: 1, retries: []}
+    - {<<: *late, path: /v1/responses}
+    - {<<: *late, path: /v1/messages}
+
+- name: a stream cut after output is an error, not a success
+  steps:
+    - &short
+      replies: [{stream: [open, text]}]
+      expect: {attempts: 1, error: "~.", body: ~Hello}
+    - {<<: *short, path: /v1/responses}
+    - {<<: *short, path: /v1/messages}
+    - {<<: *short, replies: [{stream: [open, text, pause, reset]}], when: {output: true}, then: release}
+    # The model's own words are no final event.
+    - {<<: *short, replies: [{stream: [open, text, "data: {\"object\":\"chat.completion.chunk\",\"choices\":[{\"delta\":{\"content\":\"data: [DONE] message_stop\"}}]}\n\n"]}]}
+
+- name: a finish reason ends a chat stream that has no DONE
+  steps:
+    - replies: [{stream: [open, text, "data: {\"choices\":[{\"delta\":{},\"finish_reason\": \"stop\"}]}\n\n", "data: {\"choices\":[],\"usage\":{}}\n\n"]}]
+      expect: {attempts: 1}
+
+- name: a stream that completes with no output is handed on
+  steps:
+    - {replies: [{stream: [open, close]}], expect: {attempts: 1}}
+    - {replies: [{stream: [open, close]}], expect: {attempts: 1}, path: /v1/messages}
+
+- name: a stream of unknown dialect passes untouched
+  steps:
+    - replies: [{stream: ["data: {\"token\":\"a\"}\n\n", pause, "data: b\n\n"]}]
+      when: {output: true}
+      then: release
+      expect: {attempts: 1, asked: []}
+
+- name: no more than 64 KiB of a stream is held back
+  steps:
+    - replies: [{stream: [open, comment, pause, error], size: 80000}]
+      when: {output: true}
+      then: release
+      expect: {attempts: 1, retries: []}
+
+- name: a long stream
+  steps:
+    - replies: [{stream: [open, text, close], size: 2000000}]
+      expect: {attempts: 1}
+
+- name: cancel while a stream is held back
+  steps:
+    - replies: [{stream: [open, pause]}]
+      when: {attempts: 1}
+      then: cancel
+      expect: {attempts: 1, error: "~.", asked: []}
+
+- name: cancel after output
+  steps:
+    - replies: [{stream: [open, text, pause]}]
+      when: {output: true}
+      then: cancel
+      expect: {attempts: 1, error: "~.", asked: []}
