@@ -8,6 +8,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -122,3 +123,11 @@ func IsMap(n *Node) bool { return n != nil && resolve(n).Kind == yaml.MappingNod
 
 // IsList reports whether n is a sequence.
 func IsList(n *Node) bool { return n != nil && resolve(n).Kind == yaml.SequenceNode }
+
+// IsBlock reports whether n is text written after | or >.
+func IsBlock(n *Node) bool {
+	return n != nil && resolve(n).Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0
+}
+
+// HasAnchor reports whether n, or a value inside it, defines an anchor.
+func HasAnchor(n *Node) bool { return n.Anchor != "" || slices.ContainsFunc(n.Content, HasAnchor) }

@@ -1,0 +1,79 @@
+package decide
+
+import (
+	"github.com/retry-decider/decider/decide/classify"
+	"github.com/retry-decider/decider/decide/policy"
+)
+
+// Unlimited is the [Decision.MaxRetries] of a call that may retry forever.
+const Unlimited = policy.Unlimited
+
+// Decision says what to do about a failure, and why.
+type Decision struct {
+	Action  Action
+	DelayMs uint32 // the wait before the retry; 0 on a fail
+	Reason  Reason
+	Resume  bool            // continue from the last token; only on a retry after OutputStarted
+	Advice  classify.Advice // only on a fail
+	Message string          // one line for a person; never quotes the body or the error
+
+	Failure classify.Result // what happened, and the wait that the server named
+
+	Group         string // the group that applied, or "base"
+	GroupIndex    int    // its place in the policy's groups, from 0; -1 for base
+	MaxRetries    int64  // 0 if the failure is not retryable; may be Unlimited
+	MaxDelayMs    uint32 // the ceiling on this call's waits
+	PolicyVersion string
+
+	// On a retry: the schedule's wait before jitter and hints, and the range that
+	// DelayMs lies in whatever the request id.
+	BackoffMs, LeastDelayMs, MostDelayMs uint32
+
+	Trace []Step // only if the request set Explain
+}
+
+// Action is the verdict. Its values equal those of the API's Action.
+type Action uint8
+
+// The verdicts.
+const (
+	Retry Action = iota + 1
+	Fail
+)
+
+// ActionNames spells each Action in lower case, indexed by Action.
+var ActionNames = [...]string{"", "retry", "fail"}
+
+func (a Action) String() string { return ActionNames[a] }
+
+// Reason is why the verdict is what it is. Its values equal those of the API's Reason.
+type Reason uint8
+
+// A retry has one of the first two reasons. The rest are the guards, in the order checked.
+const (
+	ServerHint Reason = iota + 1
+	Backoff
+	NotRetryable
+	CircuitOpen
+	UnsafeReplay
+	RetriesExhausted
+	Budget
+	HintTooLong
+	Deadline
+)
+
+// ReasonNames spells each Reason in lower case, indexed by Reason.
+var ReasonNames = [...]string{
+	"", "server_hint", "backoff", "not_retryable", "circuit_open", "unsafe_replay",
+	"retries_exhausted", "budget", "hint_too_long", "deadline",
+}
+
+func (r Reason) String() string { return ReasonNames[r] }
+
+// Step is one step of a decision, as in the API's TraceStep.
+type Step struct {
+	Stage   string // classify, hint, match, context, setting, guard or delay
+	Subject string // the rule, source, group, key, setting or guard
+	Detail  string
+	Layer   string // for a setting: "default", "base", "group NAME" or "context NAME"
+}

@@ -1,0 +1,67 @@
+// Package decide tells whether to retry a failed model call, and after how long.
+//
+//	facts -> classify -> choose a group -> guards -> delay -> decision
+//
+// [Load] compiles a policy once. [Policy.Decide] is then a pure function of the
+// policy, the request and the clock: it does no I/O and remembers nothing.
+package decide
+
+import (
+	"sync"
+
+	"github.com/retry-decider/decider/decide/lint"
+	"github.com/retry-decider/decider/decide/policy"
+)
+
+// Policy is a compiled policy. It never changes, and is safe for concurrent use.
+type Policy struct {
+	file     *policy.File
+	version  string
+	base     policy.Settings   // resolved
+	resolved []policy.Settings // of each group, over base
+	index    index
+	context  contextIndex
+}
+
+// Load compiles a policy file, or DeepSeek Harness settings, in YAML or JSON.
+// name is what messages call the file. Any error is a [policy.Problems], which
+// holds everything wrong with the file.
+func Load(name string, data []byte) (*Policy, error) {
+	file, err := policy.Read(name, data)
+	if err != nil {
+		return nil, err
+	}
+	p := &Policy{
+		file:     file,
+		version:  file.Version(),
+		base:     file.Resolve(),
+		resolved: make([]policy.Settings, len(file.Groups)),
+		index:    newIndex(file.Groups),
+		context:  newContextIndex(file),
+	}
+	for i := range file.Groups {
+		p.resolved[i] = file.Resolve(&file.Groups[i].Settings)
+	}
+	return p, nil
+}
+
+var builtin = sync.OnceValue(func() *Policy {
+	p, err := Load("builtin", []byte(policy.BuiltinYAML))
+	if err != nil {
+		panic(err)
+	}
+	return p
+})
+
+// Builtin returns the policy that applies when there is no file.
+func Builtin() *Policy { return builtin() }
+
+// Version returns the policy's content hash.
+func (p *Policy) Version() string { return p.version }
+
+// File returns what the policy says. The caller must not change it.
+func (p *Policy) File() *policy.File { return p.file }
+
+// Warnings returns what is legal in the policy but unlikely to be meant. It does
+// the work on each call.
+func (p *Policy) Warnings() policy.Problems { return lint.Check(p.file) }

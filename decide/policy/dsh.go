@@ -1,0 +1,154 @@
+package policy
+
+import (
+	"math"
+	"strings"
+
+	"github.com/retry-decider/decider/decide/classify"
+	"github.com/retry-decider/decider/decide/internal/jsonpath"
+	"github.com/retry-decider/decider/internal/yamldoc"
+)
+
+// This file translates DeepSeek Harness settings into ordinary groups.
+
+const (
+	piKey            = "llm-pi-ai"
+	deepSeekKey      = "llm-deepseek"
+	deepSeekProvider = "deepseek-official"
+)
+
+var (
+	harnessKeys  = []string{piKey, deepSeekKey}
+	defaultCodes = []string{"RATE_LIMIT", "SERVER", "TIMEOUT", "TRANSPORT", "EMPTY_RESPONSE"}
+	codeClasses  = map[string][]classify.Class{
+		"RATE_LIMIT":              {classify.RateLimit},
+		"SERVER":                  {classify.Server, classify.Overloaded},
+		"TIMEOUT":                 {classify.Timeout},
+		"TRANSPORT":               {classify.Transport},
+		"EMPTY_RESPONSE":          {classify.EmptyResponse},
+		"AUTH":                    {classify.Auth},
+		"QUOTA":                   {classify.Quota},
+		"INVALID_REQUEST":         {classify.InvalidRequest},
+		"CONTEXT_WINDOW_EXCEEDED": {classify.ContextLength},
+	}
+	// The plugin sends the harness's own code here, which serves for codes with no class.
+	codePath, _ = jsonpath.Parse("$.error.code")
+)
+
+func (r *reader) harness(top map[string]*yamldoc.Node) {
+	if providers := r.only(top[piKey], piKey, "providers"); !yamldoc.IsNull(providers) {
+		for _, provider := range r.Entries(providers, "providers") {
+			if n := r.only(provider.Value, "a provider", "retryPolicy"); !yamldoc.IsNull(n) {
+				r.checkName(provider.Key, provider.At)
+				r.retryPolicy(provider.Key, n)
+			}
+		}
+	}
+	if n := r.only(top[deepSeekKey], deepSeekKey, "retryPolicy"); !yamldoc.IsNull(n) {
+		r.retryPolicy(deepSeekProvider, n)
+	}
+}
+
+// only returns one key of a mapping whose other keys are the harness's business.
+// A slip for that key is still refused, since it would silently drop a policy.
+func (r *reader) only(n *yamldoc.Node, what, key string) (value *yamldoc.Node) {
+	if yamldoc.IsNull(n) {
+		return nil
+	}
+	for _, entry := range r.Entries(n, what) {
+		if entry.Key == key {
+			value = entry.Value
+		} else if strings.EqualFold(strings.NewReplacer("_", "", "-", "").Replace(entry.Key), key) {
+			r.UnknownKey(entry, what, []string{key})
+		}
+	}
+	return value
+}
+
+func (r *reader) retryPolicy(provider string, n *yamldoc.Node) {
+	fields := r.Fields(n, "retryPolicy", "mode", "maxRetries", "retryableCodes", "backoff")
+	origin := Origin{groupLayer(provider), yamldoc.At(n)}
+	add := func(match Match, settings Settings) {
+		match.Providers = []Glob{Glob(strings.ToLower(provider))}
+		r.file.Groups = append(r.file.Groups, Group{Name: provider, At: origin.At, Source: Harness, Match: &match, Settings: settings})
+	}
+	settings := r.harnessBackoff(fields["backoff"], origin)
+
+	if mode, _ := oneOf("normal", "always")(r.Doc, fields["mode"], "mode"); mode == "always" {
+		settings.Action = Setting[Action]{Retry, origin}
+		settings.MaxRetries = Setting[int64]{Unlimited, origin}
+		settings.LongRetryAfter.Value = LongHintBackoff
+		add(Match{}, settings)
+		return
+	}
+	settings.MaxRetries.overlay(readSetting(r.Doc, fields["maxRetries"], "maxRetries", origin.Layer, harnessRetries))
+	codes := defaultCodes
+	if fields["retryableCodes"] != nil {
+		codes = r.Texts(fields["retryableCodes"], "retryableCodes")
+	}
+	for _, match := range codeMatches(codes) {
+		add(match, settings)
+	}
+	add(Match{}, Settings{Action: Setting[Action]{Fail, origin}})
+}
+
+// harnessBackoff sets every value that bears on the delay, so that none comes from base.
+func (r *reader) harnessBackoff(n *yamldoc.Node, origin Origin) Settings {
+	s := Settings{
+		MaxRetries:      Setting[int64]{5, origin},
+		DelayStrategy:   Setting[Strategy]{JitteredExponential, origin},
+		BaseDelayMs:     Setting[int64]{500, origin},
+		DelayMultiplier: Setting[float64]{2, origin},
+		JitterRatio:     Setting[float64]{0.1, origin},
+		MaxDelayMs:      Setting[int64]{10_000, origin},
+		RetryAfter:      Setting[HintUse]{HintExact, origin},
+		LongRetryAfter:  Setting[LongHint]{LongHintFail, origin},
+		MaxSpreadMs:     Setting[int64]{0, origin},
+	}
+	if yamldoc.IsNull(n) {
+		return s
+	}
+	fields := r.Fields(n, "backoff", "initialDelayMs", "maxDelayMs", "jitterRatio")
+	s.BaseDelayMs.overlay(readSetting(r.Doc, fields["initialDelayMs"], "initialDelayMs", origin.Layer, harnessMs))
+	s.MaxDelayMs.overlay(readSetting(r.Doc, fields["maxDelayMs"], "maxDelayMs", origin.Layer, harnessMs))
+	s.JitterRatio.overlay(readSetting(r.Doc, fields["jitterRatio"], "jitterRatio", origin.Layer, ratio))
+	return s
+}
+
+// harnessMs takes the fractions of a millisecond that the harness allows.
+func harnessMs(d *yamldoc.Doc, n *yamldoc.Node, what string) (int64, bool) {
+	ms, ok := d.Float(n, what, 0, LongestDelayMs)
+	return round(ms), ok
+}
+
+// harnessRetries takes counts up to JavaScript's largest safe integer.
+func harnessRetries(d *yamldoc.Doc, n *yamldoc.Node, what string) (int64, bool) {
+	count, ok := d.Int(n, what, 0, 1<<53-1)
+	return min(count, math.MaxUint32), ok
+}
+
+// codeMatches turns retryableCodes into a match for each kind of code that is listed.
+func codeMatches(codes []string) []Match {
+	transient, permanent, byStatus, byCode := Match{Transient: new(true)}, Match{}, Match{}, Match{Path: codePath}
+	for _, code := range codes {
+		classes := codeClasses[code]
+		digits, isHTTP := strings.CutPrefix(code, "HTTP_")
+		switch statuses, isStatus := parseStatuses(digits); {
+		case isHTTP && isStatus:
+			byStatus.Statuses = append(byStatus.Statuses, statuses)
+		case classes == nil:
+			byCode.Values = append(byCode.Values, code)
+		case classes[0].NormallyTransient():
+			transient.Classes = append(transient.Classes, classes...)
+		default:
+			permanent.Classes = append(permanent.Classes, classes...)
+		}
+	}
+	var matches []Match
+	for _, m := range []Match{transient, permanent, byStatus, byCode} {
+		if len(m.Classes)+len(m.Statuses)+len(m.Values) > 0 {
+			matches = append(matches, m)
+		}
+	}
+	return matches
+}

@@ -1,0 +1,157 @@
+package policy
+
+import (
+	_ "embed"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/retry-decider/decider/internal/yamldoc"
+)
+
+// BuiltinYAML is the built-in policy, an ordinary policy file.
+//
+//go:embed builtin.yaml
+var BuiltinYAML string
+
+var builtin = sync.OnceValue(func() *File {
+	file, _, err := read("builtin", []byte(BuiltinYAML))
+	if err != nil {
+		panic(err)
+	}
+	return file
+})
+
+// Read reads a policy file, or DeepSeek Harness settings, in YAML or JSON. name
+// is what messages call the file. Any error is [Problems].
+func Read(name string, data []byte) (*File, error) {
+	file, extends, err := read(name, data)
+	if err != nil {
+		return nil, err
+	}
+	if !file.OwnBase {
+		file.Base = builtin().Base
+	}
+	if extends || !file.OwnBase {
+		for _, group := range builtin().Groups {
+			group.Source = Builtin
+			file.Groups = append(file.Groups, group)
+		}
+	}
+	return file, nil
+}
+
+// reader turns a document into a File, recording every mistake on the way.
+type reader struct {
+	*yamldoc.Doc
+	file    File
+	extends bool
+}
+
+func read(name string, data []byte) (_ *File, extends bool, _ error) {
+	// A file with no base takes contextMatch from the built-in policy, where it is any.
+	r := reader{Doc: yamldoc.Parse(name, data), file: File{Name: name, AnyContext: true}}
+	if err := r.Err(); err != nil {
+		return nil, false, err
+	}
+	top := r.topLevel()
+	r.retry(top["retry"])
+	r.harness(top)
+	r.file.Metrics = r.metrics(top["metrics"])
+	return &r.file, r.extends, r.Err()
+}
+
+var (
+	topKeys   = []string{"retry", "metrics"}
+	retryKeys = []string{"base", "extends", "errorPolicies", "contextPolicies", "contextMatch"}
+)
+
+const noPolicy = `the file has no policy in it; start from "retry: {extends: builtin}", or from the output of "decider policy"`
+
+// topLevel returns the keys that matter. The others of a DeepSeek Harness file
+// belong to that program and may be secret, so no message names them.
+func (r *reader) topLevel() map[string]*yamldoc.Node {
+	if !yamldoc.IsMap(r.Root) {
+		r.Errorf(yamldoc.Start, noPolicy)
+		return nil
+	}
+	top := map[string]*yamldoc.Node{}
+	var others []yamldoc.Entry
+	for _, entry := range r.Entries(r.Root, "the file") {
+		if slices.Contains(topKeys, entry.Key) || slices.Contains(harnessKeys, entry.Key) {
+			top[entry.Key] = entry.Value
+		} else {
+			others = append(others, entry)
+		}
+	}
+	isHarness := top[piKey] != nil || top[deepSeekKey] != nil
+	for _, entry := range others {
+		nearest := yamldoc.Nearest(entry.Key, slices.Concat(topKeys, harnessKeys))
+		switch {
+		case slices.Contains(retryKeys, entry.Key):
+			r.Errorf(entry.At, "%s belongs under retry; indent it", entry.Key)
+		case nearest != "" && (!isHarness || nearest == "retry"):
+			r.UnknownKey(entry, "the file", []string{nearest})
+		case isHarness || top["retry"] == nil || entry.Key == "$schema" || yamldoc.HasAnchor(entry.Value):
+		default:
+			r.UnknownKey(entry, "the file", topKeys)
+		}
+	}
+	if !isHarness && top["retry"] == nil && r.Err() == nil {
+		r.Errorf(yamldoc.Start, noPolicy)
+	}
+	return top
+}
+
+func (r *reader) retry(n *yamldoc.Node) {
+	if n == nil {
+		return
+	}
+	var fields map[string]*yamldoc.Node
+	if !yamldoc.IsNull(n) {
+		fields = r.Fields(n, "retry", retryKeys...)
+	}
+	// A section whose entries are all commented out is empty. A file with nothing
+	// else is more likely cut short.
+	maps.DeleteFunc(fields, func(key string, value *yamldoc.Node) bool {
+		return strings.HasSuffix(key, "Policies") && yamldoc.IsNull(value)
+	})
+	if len(fields) == 0 && r.Err() == nil {
+		r.Errorf(yamldoc.At(n), noPolicy)
+	}
+	if base := fields["base"]; base != nil {
+		r.base(base)
+	}
+	_, r.extends = r.Enum(fields["extends"], "extends", "builtin")
+	if i, ok := r.Enum(fields["contextMatch"], "contextMatch", "all", "any"); ok {
+		r.file.AnyContext = i == 1
+	}
+	r.contextPolicies(fields["contextPolicies"])
+	r.errorPolicies(fields["errorPolicies"])
+}
+
+func (r *reader) base(n *yamldoc.Node) {
+	base := r.settings(n, "base", BaseName)
+	r.file.Base, r.file.OwnBase, r.file.AnyContext = base, true, false
+	if base.Action.IsSet() {
+		r.Errorf(base.Action.At, "action is for groups only; to retry nothing, set maxRetries: 0")
+	}
+	required := map[string]Origin{"maxRetries": base.MaxRetries.Origin, "baseDelayMs": base.BaseDelayMs.Origin, "maxDelayMs": base.MaxDelayMs.Origin}
+	for name, origin := range required {
+		if !origin.IsSet() && yamldoc.IsMap(n) {
+			r.Errorf(yamldoc.At(n), "base lacks %s; add it, or remove base to use the built-in one", name)
+		}
+	}
+}
+
+var settingNames = SettingNames()
+
+func (r *reader) settings(n *yamldoc.Node, what, layer string) Settings {
+	var s Settings
+	fields := r.Fields(n, what, settingNames...)
+	for _, key := range settingKeys {
+		key.read(r.Doc, fields[key.name], layer, &s)
+	}
+	return s
+}

@@ -1,0 +1,133 @@
+package policy
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/retry-decider/decider/internal/yamldoc"
+)
+
+// maxNameBytes bounds a group's name, which becomes a metric label.
+const maxNameBytes = 128
+
+var groupKeys = []string{"name", "match", "policy"}
+
+// errorPolicies reads layer 2. Layer 3 must have been read, to tell which groups it reaches.
+func (r *reader) errorPolicies(n *yamldoc.Node) {
+	if n != nil && !yamldoc.IsList(n) {
+		r.Errorf(yamldoc.At(n), `errorPolicies must be a list; start each group with "- name:"`)
+		return
+	}
+	selected := map[string]bool{}
+	for _, key := range r.file.Context {
+		for _, choice := range key.Choices {
+			selected[choice.Group] = true
+		}
+	}
+	items := r.Items(n, "errorPolicies")
+	firstLine := make(map[string]int, len(items))
+	r.file.Groups = make([]Group, 0, len(items))
+	for _, item := range items {
+		group := r.group(item)
+		name := yamldoc.Quote(group.Name)
+		switch line, repeated := firstLine[group.Name]; {
+		case group.Name == "":
+		case repeated:
+			r.Errorf(group.At, "group name %s is repeated; rename this group or the one at line %d", name, line)
+		case group.Match == nil && !selected[group.Name]:
+			r.Errorf(group.At, "nothing can reach group %s; give it a match, or name it in contextPolicies", name)
+			fallthrough
+		default:
+			firstLine[group.Name] = group.At.Line
+		}
+		r.file.Groups = append(r.file.Groups, group)
+	}
+}
+
+func (r *reader) group(n *yamldoc.Node) Group {
+	fields := map[string]*yamldoc.Node{}
+	for _, entry := range r.Entries(n, "a group") {
+		switch {
+		case slices.Contains(groupKeys, entry.Key):
+			fields[entry.Key] = entry.Value
+		case slices.Contains(settingNames, entry.Key):
+			r.Errorf(entry.At, "%s belongs under the group's policy; indent it", entry.Key)
+		case slices.Contains(matchKeys, entry.Key):
+			r.Errorf(entry.At, "%s belongs under the group's match; indent it", entry.Key)
+		default:
+			r.UnknownKey(entry, "a group", groupKeys)
+		}
+	}
+	group := Group{At: yamldoc.At(n)}
+	if name, ok := r.Text(fields["name"], "name"); ok {
+		group.Name, group.At = name, yamldoc.At(fields["name"])
+		r.checkName(name, group.At)
+		if name == BaseName {
+			r.Errorf(group.At, `the name "base" stands for no group; choose another`)
+		}
+	} else if fields["name"] == nil && yamldoc.IsMap(n) {
+		r.Errorf(group.At, "this group has no name; add one")
+	}
+	group.Match = r.match(fields["match"])
+	group.Settings = r.settings(fields["policy"], "policy", groupLayer(group.Name))
+	return group
+}
+
+func groupLayer(name string) string { return "group " + name }
+
+func (r *reader) checkName(name string, at Pos) {
+	if name == "" || len(name) > maxNameBytes || strings.ContainsFunc(name, func(c rune) bool { return !unicode.IsPrint(c) }) {
+		r.Errorf(at, "a name must be 1 to %d bytes of printable text on one line; rename it", maxNameBytes)
+	}
+}
+
+// contextPolicies reads layer 3, and turns both of its forms into lists of values.
+func (r *reader) contextPolicies(n *yamldoc.Node) {
+	for _, entry := range r.Entries(n, "contextPolicies") {
+		key, what := ContextKey{Key: entry.Key}, "context key "+yamldoc.Quote(entry.Key)
+		if yamldoc.IsMap(entry.Value) {
+			key.Choices = r.choices(entry.Value, what)
+		} else if group, ok := r.groupReference(entry.Value, what); ok {
+			key.Choices = []Choice{{Values: selectingValues(group), Group: group, At: yamldoc.At(entry.Value)}}
+		}
+		r.file.Context = append(r.file.Context, key)
+	}
+}
+
+func (r *reader) choices(n *yamldoc.Node, what string) []Choice {
+	var choices []Choice
+	seen := map[string]bool{}
+	for _, entry := range r.Entries(n, what) {
+		value := strings.ToLower(entry.Key)
+		if seen[value] {
+			r.Errorf(entry.At, "value %s is repeated in %s, since values ignore letter case; keep one", yamldoc.Quote(entry.Key), what)
+		}
+		seen[value] = true
+		if group, ok := r.groupReference(entry.Value, what); ok {
+			choices = append(choices, Choice{Values: []string{value}, Group: group, At: yamldoc.At(entry.Value)})
+		}
+	}
+	return choices
+}
+
+func (r *reader) groupReference(n *yamldoc.Node, what string) (string, bool) {
+	name, ok := r.Text(n, what)
+	if ok {
+		r.checkName(name, yamldoc.At(n))
+	}
+	return name, ok
+}
+
+// selectingValues lists what selects a group in the short form: true, the group's
+// name, and each start of the name that a dash follows.
+func selectingValues(group string) []string {
+	name := strings.ToLower(group)
+	values := []string{"true", name}
+	for i := range name {
+		if name[i] == '-' && i > 0 {
+			values = append(values, name[:i])
+		}
+	}
+	return values
+}

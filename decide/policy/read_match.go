@@ -1,0 +1,128 @@
+package policy
+
+import (
+	"errors"
+	"regexp"
+	"regexp/syntax"
+	"strconv"
+	"strings"
+
+	"github.com/retry-decider/decider/decide/classify"
+	"github.com/retry-decider/decider/decide/internal/jsonpath"
+	"github.com/retry-decider/decider/internal/yamldoc"
+)
+
+// maxRegexBytes bounds one errorRegex, and with it the time to compile and to run it.
+const maxRegexBytes = 4096
+
+var matchKeys = []string{"statusCodes", "errorRegex", "responsePath", "valueIn", "classes", "transient", "providers", "models", "any"}
+
+// MatchNames returns every key that a match may have.
+func MatchNames() []string { return append([]string(nil), matchKeys...) }
+
+func (r *reader) match(n *yamldoc.Node) *Match {
+	if n == nil {
+		return nil
+	}
+	fields := r.Fields(n, "match", matchKeys...)
+	if yamldoc.IsMap(n) && len(r.Entries(n, "match")) == 0 {
+		r.Errorf(yamldoc.At(n), `match has no condition; add one, or write "any: true"`)
+	}
+	m := &Match{Regex: r.regex(fields["errorRegex"]), Path: r.path(fields["responsePath"])}
+	m.Statuses, _ = listOf(statusRange)(r.Doc, fields["statusCodes"], "statusCodes")
+	m.Values, _ = listOf((*yamldoc.Doc).Text)(r.Doc, fields["valueIn"], "valueIn")
+	m.Classes, _ = listOf(class)(r.Doc, fields["classes"], "classes")
+	m.Providers, _ = listOf(glob)(r.Doc, fields["providers"], "providers")
+	m.Models, _ = listOf(glob)(r.Doc, fields["models"], "models")
+	if transient, ok := r.Bool(fields["transient"], "transient"); ok {
+		m.Transient = &transient
+	}
+	if always, ok := r.Bool(fields["any"], "any"); ok && !always {
+		r.Errorf(yamldoc.At(fields["any"]), "any can only be true; remove it")
+	}
+	if fields["valueIn"] != nil && fields["responsePath"] == nil {
+		r.Errorf(yamldoc.At(fields["valueIn"]), "valueIn needs a responsePath to read; add one, such as $.error.code")
+	}
+	return m
+}
+
+func (r *reader) regex(n *yamldoc.Node) *regexp.Regexp {
+	text, ok := r.Text(n, "errorRegex")
+	if !ok {
+		return nil
+	}
+	// A block scalar ends in a line break that its writer does not mean.
+	if yamldoc.IsBlock(n) {
+		text = strings.TrimRight(text, "\n")
+	}
+	switch {
+	case text == "" || len(text) > maxRegexBytes:
+		r.Errorf(yamldoc.At(n), "errorRegex must be 1 to %d bytes long", maxRegexBytes)
+		return nil
+	case strings.Contains(text, "\b"):
+		r.Errorf(yamldoc.At(n), `errorRegex holds a backspace, which is what \b means in double quotes; use single quotes, or \\b`)
+		return nil
+	}
+	regex, err := regexp.Compile(text)
+	if bad := (*syntax.Error)(nil); errors.As(err, &bad) {
+		r.Errorf(yamldoc.At(n), `errorRegex is not valid RE2: %s in %s; put \ before a literal symbol, and use no lookaround or backreference`,
+			bad.Code, yamldoc.Quote(bad.Expr))
+	}
+	return regex
+}
+
+func (r *reader) path(n *yamldoc.Node) *jsonpath.Path {
+	text, ok := r.Text(n, "responsePath")
+	if !ok {
+		return nil
+	}
+	path, err := jsonpath.Parse(text)
+	if err != nil {
+		r.Errorf(yamldoc.At(n), "responsePath %s %v; use $.a.b, $['a'], [0] and [*]", yamldoc.Quote(text), err)
+	}
+	return path
+}
+
+var statusForm = regexp.MustCompile(`^(?:([1-9])[xX]{2}|([1-9]\d\d)(?: ?- ?([1-9]\d\d))?)$`)
+
+func statusRange(d *yamldoc.Doc, n *yamldoc.Node, what string) (StatusRange, bool) {
+	text, ok := d.Text(n, what)
+	if !ok {
+		return StatusRange{}, false
+	}
+	statuses, ok := parseStatuses(text)
+	if !ok {
+		d.Errorf(yamldoc.At(n), `%s is not a status from 100 to 999; write a list such as [429, "5xx", "500-504"], `+
+			`or match a failure with no response by classes: [transport, timeout]`, yamldoc.Quote(text))
+	}
+	return statuses, ok
+}
+
+func parseStatuses(text string) (StatusRange, bool) {
+	parts := statusForm.FindStringSubmatch(strings.TrimSpace(text))
+	if parts == nil {
+		return StatusRange{}, false
+	}
+	least, most := parts[2], parts[3]
+	if parts[1] != "" {
+		least, most = parts[1]+"00", parts[1]+"99"
+	} else if most == "" {
+		most = least
+	}
+	low, _ := strconv.ParseUint(least, 10, 32)
+	high, _ := strconv.ParseUint(most, 10, 32)
+	return StatusRange{uint32(low), uint32(high)}, low <= high
+}
+
+func class(d *yamldoc.Doc, n *yamldoc.Node, _ string) (classify.Class, bool) {
+	i, ok := d.Enum(n, "a class", classify.ClassNames[:]...)
+	return classify.Class(i), ok
+}
+
+func glob(d *yamldoc.Doc, n *yamldoc.Node, what string) (Glob, bool) {
+	text, ok := d.Text(n, what)
+	if ok && strings.ContainsAny(text, ",，") {
+		d.Errorf(yamldoc.At(n), "%s has a comma inside one name, %s; write a list such as [a, b]", what, yamldoc.Quote(text))
+	}
+	return Glob(strings.ToLower(text)), ok
+}

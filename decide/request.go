@@ -1,0 +1,70 @@
+package decide
+
+import "fmt"
+
+// Limits on a request.
+const (
+	MaxRequestBytes   = 1 << 20 // of Body or Error here, and of a whole message in the API
+	MaxContextEntries = 64
+	MaxHeaderEntries  = 128
+)
+
+// Request holds the facts of one failed attempt. Only Attempt is required. The
+// fields are those of the API's DecideRequest, which describes each in full.
+type Request struct {
+	Status     uint32 // HTTP status; 0 if there was no response
+	Body       string // may be cut short
+	RetryAfter string // the header as received, or a duration such as "8515ms"
+	Attempt    uint32 // attempts so far: 1 on the first failure
+	Context    map[string]string
+	Headers    map[string]string // of the response, in any letter case
+	Error      string            // transport or SDK error text with its cause chain
+	RequestID  string            // the same over a call's attempts; seeds the jitter
+	Provider   string
+	Model      string
+
+	ElapsedMs     uint32  // since the first attempt began
+	RemainingMs   *uint32 // until the caller's deadline; nil if there is none
+	OutputStarted bool
+	NonIdempotent bool
+	CircuitOpen   bool
+
+	Waiting        uint32 // this client's other calls to the provider that wait to retry
+	RecentAttempts uint32 // this client's attempts at the provider in the last 10 s
+	RecentFailures uint32 // how many of those failed
+
+	Explain bool // fill in Decision.Trace
+}
+
+// RequestError tells which field of a request is wrong, by its name in the API.
+type RequestError struct {
+	Field, Problem string
+}
+
+func (e *RequestError) Error() string { return e.Field + " " + e.Problem }
+
+// ValidateAttempt checks the two fields that a request and the report of its retry share.
+func ValidateAttempt(attempt, status uint32) error {
+	switch {
+	case attempt == 0:
+		return &RequestError{"attempt", "is missing or 0; it counts attempts so far, so send 1 on the first failure"}
+	case status != 0 && (status < 100 || status > 999):
+		return &RequestError{"status", fmt.Sprintf("is %d; send an HTTP status from 100 to 999, or 0 if there was no response", status)}
+	}
+	return nil
+}
+
+func (r *Request) validate() error {
+	const tooMany = "has %d entries; the limit is %d"
+	switch {
+	case len(r.Context) > MaxContextEntries:
+		return &RequestError{"context", fmt.Sprintf(tooMany, len(r.Context), MaxContextEntries)}
+	case len(r.Headers) > MaxHeaderEntries:
+		return &RequestError{"headers", fmt.Sprintf(tooMany, len(r.Headers), MaxHeaderEntries)}
+	case len(r.Body) > MaxRequestBytes:
+		return &RequestError{"body", "is larger than the limit of 1 MiB; send its first 64 KiB"}
+	case len(r.Error) > MaxRequestBytes:
+		return &RequestError{"error", "is larger than the limit of 1 MiB; send its first 64 KiB"}
+	}
+	return ValidateAttempt(r.Attempt, r.Status)
+}
