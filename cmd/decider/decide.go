@@ -1,0 +1,143 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/internal/dial"
+	"github.com/retry-decider/decider/internal/lines"
+	"github.com/retry-decider/decider/internal/policyfile"
+	"github.com/retry-decider/decider/internal/wire"
+)
+
+// rpcTimeout bounds each call that a command makes to a server.
+const rpcTimeout = 5 * time.Second
+
+// An answerer decides about one request. An error from a server is a gRPC status.
+type answerer func(*deciderv1.DecideRequest) (*deciderv1.DecideResponse, error)
+
+func newDecide() *cobra.Command {
+	var policyPath, addr string
+	cmd := &cobra.Command{
+		Use:   "decide [--policy FILE | --addr ADDR]",
+		Short: "Answer a JSON request on each input line",
+		Long: `Read a DecideRequest as protobuf JSON from each line of standard input, and write a
+DecideResponse on a line of its own at once. A bad line gets {"error": "..."} and
+makes the final exit status 1. Blank lines are skipped.`,
+		Example: `  echo '{"status": 429, "attempt": 1, "retryAfter": "8"}' | decider decide
+  decider decide --policy examples/chat.yaml < requests.jsonl
+  decider decide --addr 127.0.0.1:7429 < requests.jsonl`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if addr == "" {
+				return decideHere(cmd, policyPath)
+			}
+			if policyPath != "" {
+				return usageError{errors.New("give --policy or --addr, not both: a server uses its own policy")}
+			}
+			return decideThere(cmd, addr)
+		},
+	}
+	cmd.Flags().StringVar(&policyPath, "policy", "", "decide in this process with the policy in `FILE` (default: the built-in policy)")
+	cmd.Flags().StringVar(&addr, "addr", "", "ask the server at `ADDR`; credentials come from DECIDER_TOKEN, DECIDER_CA and the like")
+	return cmd
+}
+
+func decideHere(cmd *cobra.Command, policyPath string) error {
+	p, err := policyfile.Load(policyPath)
+	if err != nil {
+		return err
+	}
+	return answerLines(cmd, func(in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
+		return wire.Decide(p, in, time.Now())
+	})
+}
+
+func decideThere(cmd *cobra.Command, addr string) error {
+	config, err := dial.FromEnv()
+	if err != nil {
+		return err
+	}
+	config.Addr = addr
+	conn, err := config.Dial()
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	client := deciderv1.NewDeciderServiceClient(conn)
+	return answerLines(cmd, func(in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
+		ctx, cancel := context.WithTimeout(cmd.Context(), rpcTimeout)
+		defer cancel()
+		return client.Decide(ctx, in)
+	})
+}
+
+func answerLines(cmd *cobra.Command, answer answerer) error {
+	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
+	in := lines.NewReader(flushFirst{cmd.InOrStdin(), out})
+	var verdict error
+	for {
+		line, err := in.Next()
+		if errors.Is(err, io.EOF) {
+			return errors.Join(out.Flush(), verdict)
+		}
+		if err != nil && !errors.Is(err, lines.ErrTooLong) {
+			return err
+		}
+		reply := out.AvailableBuffer()
+		if err == nil {
+			reply, err = answerLine(reply, line, answer)
+		}
+		if err != nil {
+			verdict = errFindings
+			reply, _ = json.Marshal(map[string]string{"error": fmt.Sprintf("line %d: %s", in.Number, explainRPC(err))})
+		}
+		_, _ = out.Write(append(reply, '\n')) // Flush reports any error
+	}
+}
+
+func answerLine(reply, line []byte, answer answerer) ([]byte, error) {
+	request, err := wire.ParseRequest(line)
+	if err != nil {
+		return nil, err
+	}
+	response, err := answer(request)
+	if err != nil {
+		return nil, err
+	}
+	return wire.AppendResponse(reply, response)
+}
+
+// explainRPC words an error that may be a gRPC status, so that a bad request reads
+// the same whoever found it.
+func explainRPC(err error) string {
+	s, isStatus := status.FromError(err)
+	if !isStatus || s.Code() == codes.InvalidArgument {
+		return s.Message()
+	}
+	return "the server did not answer (" + s.Code().String() + "): " + s.Message()
+}
+
+// flushFirst flushes the answers before each read, which may block. A program that
+// waits for an answer gets it at once, and a file costs no write per line.
+type flushFirst struct {
+	in  io.Reader
+	out *bufio.Writer
+}
+
+func (f flushFirst) Read(p []byte) (int, error) {
+	if err := f.out.Flush(); err != nil {
+		return 0, err
+	}
+	return f.in.Read(p)
+}

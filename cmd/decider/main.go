@@ -1,0 +1,63 @@
+// Command decider tells an AI agent whether to retry a failed model call, and
+// after how long. This package holds flags and output only.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set by the Makefile.
+var version string
+
+// errFindings ends a command that ran and has printed what it found wrong.
+var errFindings = errors.New("findings were reported")
+
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+// main exits with 0 if all is well, 1 on findings or an error, and 2 on a bad command line.
+func main() {
+	ran := false
+	root := newRoot()
+	root.PersistentPreRun = func(*cobra.Command, []string) { ran = true }
+	cmd, err := root.ExecuteC()
+	switch {
+	case err == nil:
+	case errors.Is(err, errFindings):
+		os.Exit(1)
+	case !ran || errors.As(err, &usageError{}):
+		fmt.Fprintf(os.Stderr, "decider: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
+		os.Exit(2)
+	default:
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func newRoot() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "decider",
+		Short:         "Decide whether to retry a failed model call, and after how long",
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.AddCommand(
+		newDecide(),
+
+		newCheck(),
+	)
+	return root
+}
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return info.Main.Version
+	}
+	return version
+}

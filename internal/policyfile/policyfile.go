@@ -1,0 +1,33 @@
+// Package policyfile reads policies and the files beside them from disk.
+package policyfile
+
+import (
+	"io"
+	"os"
+
+	"github.com/retry-decider/decider/decide"
+	"github.com/retry-decider/decider/decide/policy"
+)
+
+// Read returns a file's bytes. It stops just past the size limit of a policy, so
+// that a reader refuses a huge file without all of it in memory.
+func Read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, policy.MaxBytes+1))
+}
+
+// Load compiles the policy at path, or returns the built-in one if path is empty.
+func Load(path string) (*decide.Policy, error) {
+	if path == "" {
+		return decide.Builtin(), nil
+	}
+	data, err := Read(path)
+	if err != nil {
+		return nil, err
+	}
+	return decide.Load(path, data)
+}
