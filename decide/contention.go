@@ -1,7 +1,9 @@
 package decide
 
-// recentWindowMs is the time that RecentAttempts and RecentFailures cover.
-const recentWindowMs = 10_000
+import "time"
+
+// RecentWindow is the time that a request's RecentAttempts and RecentFailures cover.
+const RecentWindow = 10 * time.Second
 
 // failureRatio is the share of the client's recent attempts that failed.
 func (e *evaluation) failureRatio() float64 {
@@ -19,5 +21,5 @@ func (e *evaluation) spread() int64 {
 		return 0
 	}
 	successes := max(1, int64(req.RecentAttempts)-int64(req.RecentFailures))
-	return min(int64(req.Waiting)*recentWindowMs/successes, s.MaxSpreadMs.Value)
+	return min(int64(req.Waiting)*RecentWindow.Milliseconds()/successes, s.MaxSpreadMs.Value)
 }
