@@ -48,6 +48,7 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
+		newServe(),
 		newDecide(),
 
 		newCheck(),
