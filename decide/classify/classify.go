@@ -33,7 +33,7 @@ type Result struct {
 
 // Classify reads a failure. now is used for a wait given as a point in time, if
 // the response has no Date header. It is safe for concurrent use.
-func Classify(f *Failure, _ time.Time) Result {
+func Classify(f *Failure, now time.Time) Result {
 	r := Result{Rule: "status", Class: Unknown, Summary: "the call failed", Advice: InspectError}
 	switch s := f.Status; {
 	case s == 429:
@@ -51,6 +51,8 @@ func Classify(f *Failure, _ time.Time) Result {
 	case s >= 400:
 		r.Class = InvalidRequest
 	}
+	readText(f, &r)
+	r.HintMs, r.HintSource = readHint(f, now)
 	r.Transient = r.Class.NormallyTransient()
 	return r
 }
