@@ -32,14 +32,14 @@ func (e *evaluation) plan() wait {
 		w.least, w.most = w.hint, w.hint
 	}
 	if !exact {
-		w.spread = min(e.spread(), s.MaxDelayMs.Value-max(w.most, w.hint))
+		w.spread = e.spread(max(w.most, w.hint))
 	}
 
 	// One draw places a call in both the jitter and the spread.
 	draw := e.draw()
-	jittered := w.least + int64(draw*float64(w.most-w.least+1))
-	w.delay = max(jittered, w.hint) + int64(draw*float64(w.spread+1))
-	w.least, w.most = max(w.least, w.hint), max(w.most, w.hint)+w.spread
+	jittered, leastSpread := between(w.least, w.most, draw), int64(float64(w.spread)*leastSpreadShare)
+	w.delay = max(jittered, w.hint) + between(leastSpread, w.spread, draw)
+	w.least, w.most = max(w.least, w.hint)+leastSpread, max(w.most, w.hint)+w.spread
 	w.reason = Backoff
 	if w.hint > 0 && w.hint >= jittered {
 		w.reason = ServerHint
@@ -48,6 +48,11 @@ func (e *evaluation) plan() wait {
 		e.fit(&w)
 	}
 	return w
+}
+
+// between maps a draw from [0, 1) evenly onto the whole numbers from least to most.
+func between(least, most int64, draw float64) int64 {
+	return min(most, least+int64(draw*float64(most-least+1)))
 }
 
 // fit cuts a wait that is too long for the caller's deadline to half of the time

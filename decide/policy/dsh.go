@@ -95,15 +95,15 @@ func (r *reader) retryPolicy(provider string, n *yamldoc.Node) {
 // harnessBackoff sets every value that bears on the delay, so that none comes from base.
 func (r *reader) harnessBackoff(n *yamldoc.Node, origin Origin) Settings {
 	s := Settings{
-		MaxRetries:      Setting[int64]{5, origin},
-		DelayStrategy:   Setting[Strategy]{JitteredExponential, origin},
-		BaseDelayMs:     Setting[int64]{500, origin},
-		DelayMultiplier: Setting[float64]{2, origin},
-		JitterRatio:     Setting[float64]{0.1, origin},
-		MaxDelayMs:      Setting[int64]{10_000, origin},
-		RetryAfter:      Setting[HintUse]{HintExact, origin},
-		LongRetryAfter:  Setting[LongHint]{LongHintFail, origin},
-		MaxSpreadMs:     Setting[int64]{0, origin},
+		MaxRetries:        Setting[int64]{5, origin},
+		DelayStrategy:     Setting[Strategy]{JitteredExponential, origin},
+		BaseDelayMs:       Setting[int64]{500, origin},
+		DelayMultiplier:   Setting[float64]{2, origin},
+		JitterRatio:       Setting[float64]{0.1, origin},
+		MaxDelayMs:        Setting[int64]{10_000, origin},
+		RetryAfter:        Setting[HintUse]{HintExact, origin},
+		LongRetryAfter:    Setting[LongHint]{LongHintFail, origin},
+		SpreadPerWaiterMs: Setting[int64]{0, origin},
 	}
 	if yamldoc.IsNull(n) {
 		return s

@@ -25,6 +25,7 @@ var settingKeys = []settingKey{
 	key("resumeFromLastToken", func(s *Settings) *Setting[bool] { return &s.ResumeFromLastToken }, (*yamldoc.Doc).Bool),
 	key("restartStream", func(s *Settings) *Setting[bool] { return &s.RestartStream }, (*yamldoc.Doc).Bool),
 	key("contentionRatio", func(s *Settings) *Setting[float64] { return &s.ContentionRatio }, ratio),
+	key("spreadPerWaiterMs", func(s *Settings) *Setting[int64] { return &s.SpreadPerWaiterMs }, delayMs),
 	key("maxSpreadMs", func(s *Settings) *Setting[int64] { return &s.MaxSpreadMs }, delayMs),
 	key("budgetRatio", func(s *Settings) *Setting[float64] { return &s.BudgetRatio }, ratio),
 	key("budgetMinAttempts", func(s *Settings) *Setting[int64] { return &s.BudgetMinAttempts }, whole(1, math.MaxUint32)),

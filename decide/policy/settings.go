@@ -84,6 +84,7 @@ type Settings struct {
 	ResumeFromLastToken Setting[bool]     `json:",omitzero"`
 	RestartStream       Setting[bool]     `json:",omitzero"`
 	ContentionRatio     Setting[float64]  `json:",omitzero"`
+	SpreadPerWaiterMs   Setting[int64]    `json:",omitzero"`
 	MaxSpreadMs         Setting[int64]    `json:",omitzero"`
 	BudgetRatio         Setting[float64]  `json:",omitzero"`
 	BudgetMinAttempts   Setting[int64]    `json:",omitzero"`
@@ -96,7 +97,9 @@ var defaults = Settings{
 	DelayMultiplier:   byDefault(2.0),
 	RetryAfter:        byDefault(HintFloor),
 	LongRetryAfter:    byDefault(LongHintFail),
-	ContentionRatio:   byDefault(0.25),
+	ContentionRatio:   byDefault(0.15),
+	SpreadPerWaiterMs: byDefault[int64](0),
+	MaxSpreadMs:       byDefault[int64](45_000),
 	BudgetMinAttempts: byDefault[int64](10),
 }
 
@@ -109,6 +112,7 @@ func (f *File) Resolve(layers ...*Settings) Settings {
 		if layer.DelayStrategy.IsSet() || layer.DelaysMs.IsSet() {
 			// A new shape of backoff starts again from base, not from the group beneath.
 			s.DelayStrategy, s.DelayMultiplier, s.JitterRatio = base.DelayStrategy, base.DelayMultiplier, base.JitterRatio
+			s.SpreadPerWaiterMs = base.SpreadPerWaiterMs
 		}
 		if layer.DelayStrategy.IsSet() || layer.BaseDelayMs.IsSet() || layer.DelayMultiplier.IsSet() {
 			s.DelaysMs = Setting[[]int64]{}
@@ -183,8 +187,8 @@ func (s *Settings) Uses(name string) bool {
 		return !byStrategy || strategy != Immediate
 	case "longRetryAfter":
 		return s.RetryAfter.Value != HintIgnore
-	case "contentionRatio":
-		return s.MaxSpreadMs.Value > 0
+	case "contentionRatio", "maxSpreadMs":
+		return s.SpreadPerWaiterMs.Value > 0
 	case "budgetMinAttempts":
 		return s.BudgetRatio.IsSet()
 	}

@@ -47,6 +47,7 @@ func Parse(name string, data []byte) *Doc {
 		d.Errorf(Start, notText)
 		return d
 	}
+	text = jsonAsYAML(text)
 	roots, err := documents(text)
 	switch {
 	case err != nil:
