@@ -100,5 +100,5 @@
     - {replies: [{body: '{"choices":[{"message":{"content":"{\"error\":\"overloaded\"}"}}]}'}], expect: *unasked}
     - {replies: [{body: '{"choices":null,"output":{"text":"Hello"}}'}], expect: *unasked}
     - {replies: [{body: '{"error":"overloaded"}', headers: {content-type: text/plain}}], expect: *unasked}
-    - {replies: [{body: '{"error":"overloaded"}', size: 70000}], expect: *unasked}
+    - {replies: [{body: '{"error":"overloaded"}', size: 70000, headers: {content-length: "70000"}}], expect: *unasked}
     - {replies: [{status: 204}], expect: *unasked}

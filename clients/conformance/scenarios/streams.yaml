@@ -80,6 +80,13 @@
       then: release
       expect: {attempts: 1, asked: []}
 
+- name: a JSON array that is streamed, as Gemini's is, stays a stream
+  steps:
+    - replies: [{stream: ['[{"candidates":[{"text":"a"}]}', pause, ',{"candidates":[]}]'], headers: {content-type: application/json}}]
+      when: {output: true}
+      then: release
+      expect: {attempts: 1, asked: []}
+
 - name: no more than 64 KiB of a stream is held back
   steps:
     - replies: [{stream: [open, comment, pause, error], size: 80000}]

@@ -1,0 +1,131 @@
+package retrydecider
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// event is one SSE event, and what it means for the stream.
+type event struct {
+	data  string
+	kind  eventKind
+	known bool // it is of OpenAI chat, OpenAI Responses or Anthropic messages
+}
+
+type eventKind int
+
+const (
+	opening eventKind = iota // carries no output
+	output
+	final
+	failed
+)
+
+// nextEvent returns the first event in stream, with the blank line that ends it.
+// If it is not complete, that is all of stream.
+func nextEvent(stream []byte) (text []byte, complete bool) {
+	end := 0
+	for line := range bytes.Lines(stream) {
+		if end += len(line); blank(line) {
+			return stream[:end], true
+		}
+	}
+	return stream, false
+}
+
+// blank reports whether text starts with an empty line.
+func blank(text []byte) bool {
+	return bytes.HasPrefix(text, []byte("\n")) || bytes.HasPrefix(text, []byte("\r\n"))
+}
+
+func parseEvent(text []byte) event {
+	var name string
+	var data []string
+	for line := range strings.Lines(strings.TrimPrefix(string(text), "\uFEFF")) {
+		switch field, value, _ := strings.Cut(line, ":"); strings.TrimSpace(field) {
+		case "event":
+			name = strings.TrimSpace(value)
+		case "data":
+			data = append(data, strings.TrimSpace(value))
+		}
+	}
+	e := event{data: strings.Join(data, "\n")}
+	e.kind, e.known = meaning(name, e.data)
+	return e
+}
+
+// parseLastEvent is parseEvent for an event that may be cut short, which then counts for nothing.
+func parseLastEvent(text []byte) event {
+	e := parseEvent(text)
+	if _, complete := nextEvent(text); !complete && e.data != done && !gjson.Valid(e.data) {
+		e.kind = opening
+	}
+	return e
+}
+
+const done = "[DONE]"
+
+func meaning(name, data string) (kind eventKind, known bool) {
+	if data == done {
+		return final, true
+	}
+	object := gjson.Parse(data)
+	if isError, _ := shapeOf(object); isError || name == "error" {
+		return failed, false
+	}
+	switch name = cmp.Or(object.Get("type").Str, name); name {
+	case "ping", "keepalive":
+		return opening, false
+	case "response.failed":
+		return failed, true
+	case "message_stop", "response.completed", "response.incomplete":
+		return final, true
+	case "message_start", "response.created", "response.queued", "response.in_progress":
+		return opening, true
+	case "content_block_start":
+		return partKind(object.Get("content_block")), true
+	case "response.output_item.added":
+		return partKind(object.Get("item")), true
+	case "response.content_part.added":
+		return partKind(object.Get("part")), true
+	}
+	if choices := object.Get("choices"); choices.IsArray() {
+		return chunkKind(choices), true
+	}
+	if data == "" {
+		return opening, false
+	}
+	return output, name == "content_block_delta" || strings.HasPrefix(name, "response.")
+}
+
+// partKind tells an empty container from one with text or a tool's name in it.
+func partKind(part gjson.Result) eventKind {
+	return kindBeside(part, "type", "id", "role", "status", "phase")
+}
+
+func chunkKind(choices gjson.Result) (kind eventKind) {
+	for _, choice := range choices.Array() {
+		if filled(choice.Get("finish_reason")) {
+			return final
+		}
+		if !choice.Get("delta").Exists() || kindBeside(choice.Get("delta"), "role") == output {
+			kind = output
+		}
+	}
+	return kind
+}
+
+// kindBeside is output if an object has any filled field beside the labels.
+func kindBeside(object gjson.Result, labels ...string) (kind eventKind) {
+	object.ForEach(func(key, value gjson.Result) bool {
+		if filled(value) && !slices.Contains(labels, key.Str) {
+			kind = output
+		}
+		return kind == opening
+	})
+	return kind
+}
