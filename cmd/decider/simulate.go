@@ -1,0 +1,175 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retry-decider/decider/internal/policyfile"
+	"github.com/retry-decider/decider/internal/simulate"
+	"github.com/retry-decider/decider/internal/yamldoc"
+)
+
+// maxRuns bounds --runs; past it the figures have long stopped moving.
+const maxRuns = 10_000
+
+type simulateFlags struct {
+	simulate.Options
+	policies, only []string
+	scenarios, svg string
+	agents         int
+	json, print    bool
+}
+
+func newSimulate() *cobra.Command {
+	var f simulateFlags
+	cmd := &cobra.Command{
+		Use:   "simulate [--policy FILE]...",
+		Short: "Compare policies on a fleet of agents, in virtual time",
+		Long: `Run each policy on fleets of agents that share one provider. An agent makes its calls
+one after another, and abandons its task when a call finally fails. The output gives
+the tasks abandoned and, per finished task, the requests refused and the time taken.`,
+		Example: `  decider simulate
+  decider simulate --policy builtin --policy examples/chat.yaml --shared-client --svg load.svg
+  decider simulate --scenario token-bucket --agents 1000
+  decider simulate --print-scenarios > mine.yaml && decider simulate --scenarios mine.yaml`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.OutOrStdout()) },
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.policies, "policy", []string{"builtin"}, "a policy `FILE`, or builtin; repeat it to compare")
+	flags.StringVar(&f.scenarios, "scenarios", "", "read the scenarios from `FILE` (default: the built-in ones)")
+	flags.StringArrayVar(&f.only, "scenario", nil, "run only the scenario called `NAME`; may be repeated")
+	flags.IntVar(&f.agents, "agents", 0, "use `N` agents in every scenario")
+	flags.BoolVar(&f.SharedClient, "shared-client", false, "all agents use one client, which sends its contention counters")
+	flags.Uint64Var(&f.Seed, "seed", 0, "the seed of the first run")
+	flags.IntVar(&f.Runs, "runs", 10, "runs of each scenario, each with the next seed")
+	flags.StringVar(&f.svg, "svg", "", "draw the load on the provider into `FILE`")
+	flags.BoolVar(&f.json, "json", false, "print JSON")
+	flags.BoolVar(&f.print, "print-scenarios", false, "print the built-in scenarios, as a start for your own")
+	return cmd
+}
+
+func (f *simulateFlags) run(out io.Writer) error {
+	if f.print {
+		_, err := io.WriteString(out, simulate.BuiltinYAML)
+		return err
+	}
+	if f.Runs < 1 || f.Runs > maxRuns || f.agents < 0 || f.agents > simulate.MaxAgents {
+		return usageError{fmt.Errorf("--runs must be from 1 to %d, and --agents from 1 to %d", maxRuns, simulate.MaxAgents)}
+	}
+	scenarios, err := f.readScenarios()
+	if err != nil {
+		return err
+	}
+	entrants, err := f.readPolicies()
+	if err != nil {
+		return err
+	}
+	comparison, err := simulate.Compare(scenarios, entrants, f.Options)
+	if err != nil {
+		return err
+	}
+	if f.svg != "" {
+		var picture bytes.Buffer
+		if err := comparison.WriteSVG(&picture); err != nil {
+			return err
+		}
+		if err := os.WriteFile(f.svg, picture.Bytes(), 0o644); err != nil {
+			return err
+		}
+	}
+	if f.json {
+		return printOutcomesJSON(out, comparison)
+	}
+	return printOutcomes(out, comparison)
+}
+
+func (f *simulateFlags) readScenarios() (scenarios []simulate.Scenario, err error) {
+	name, data := "builtin", []byte(simulate.BuiltinYAML)
+	if f.scenarios != "" {
+		name = f.scenarios
+		if data, err = policyfile.Read(name); err != nil {
+			return nil, err
+		}
+	}
+	if scenarios, err = simulate.ReadScenarios(name, data); err != nil {
+		return nil, err
+	}
+	var names []string
+	for i := range scenarios {
+		names = append(names, scenarios[i].Name)
+		if f.agents > 0 {
+			scenarios[i].Agents = f.agents
+		}
+	}
+	for _, wanted := range f.only {
+		if !slices.Contains(names, wanted) {
+			return nil, usageError{fmt.Errorf("no scenario is called %q; %s", wanted, yamldoc.Suggest(wanted, names))}
+		}
+	}
+	return slices.DeleteFunc(scenarios, func(s simulate.Scenario) bool { return f.only != nil && !slices.Contains(f.only, s.Name) }), nil
+}
+
+func (f *simulateFlags) readPolicies() ([]simulate.Entrant, error) {
+	var entrants []simulate.Entrant
+	for _, path := range f.policies {
+		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		if slices.ContainsFunc(entrants, func(e simulate.Entrant) bool { return e.Name == name }) {
+			name = path
+		}
+		if path == "builtin" {
+			path = ""
+		}
+		p, err := policyfile.Load(path)
+		if err != nil {
+			return nil, err
+		}
+		entrants = append(entrants, simulate.Entrant{Name: name, Decider: p})
+	}
+	return entrants, nil
+}
+
+func printOutcomes(out io.Writer, c *simulate.Comparison) error {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(table, "Simulation, %d runs from seed %d; %s.\n\n", c.Runs, c.Seed, c.Clients())
+	fmt.Fprintln(table, "scenario\tagents\tpolicy\tabandoned  wasted/task  seconds/task")
+	for i, scenario := range c.Scenarios {
+		for j, outcome := range c.Outcomes[i] {
+			abandoned, wasted, seconds := outcome.Figures()
+			fmt.Fprintf(table, "%s\t%6d\t%s\t%9s  %11s  %12s\n", scenario.Name, scenario.Agents, c.Entrants[j].Name, abandoned, wasted, seconds)
+		}
+	}
+	return table.Flush()
+}
+
+func printOutcomesJSON(out io.Writer, c *simulate.Comparison) error {
+	type row struct {
+		Scenario       string   `json:"scenario"`
+		Policy         string   `json:"policy"`
+		Agents         int      `json:"agents"`
+		Abandoned      float64  `json:"abandoned"`
+		Refused        int      `json:"refused"`
+		WastedPerTask  *float64 `json:"wastedPerTask"` // null if no task finished, like the next
+		SecondsPerTask *float64 `json:"secondsPerTask"`
+	}
+	var rows []row
+	for i, scenario := range c.Scenarios {
+		for j, o := range c.Outcomes[i] {
+			r := row{Scenario: scenario.Name, Policy: c.Entrants[j].Name, Agents: scenario.Agents, Abandoned: o.Abandoned(), Refused: o.Refused}
+			if o.Finished > 0 {
+				r.WastedPerTask, r.SecondsPerTask = new(o.Wasted()), new(o.TaskTime.Seconds())
+			}
+			rows = append(rows, r)
+		}
+	}
+	return json.NewEncoder(out).Encode(map[string]any{"seed": c.Seed, "runs": c.Runs, "sharedClient": c.SharedClient, "results": rows})
+}
