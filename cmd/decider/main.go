@@ -49,6 +49,8 @@ func newRoot() *cobra.Command {
 	}
 	root.AddCommand(
 		newServe(),
+		newHealth(),
+		newPolicy(),
 		newDecide(),
 		newSimulate(),
 

@@ -1,36 +1,70 @@
 package main
 
 import (
+	"context"
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"github.com/retry-decider/decider/internal/dial"
-	"github.com/retry-decider/decider/internal/policyfile"
 	"github.com/retry-decider/decider/service"
 )
 
 func newServe() *cobra.Command {
-	var path, listen, httpListen string
+	var flags serveFlags
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve decisions over gRPC and HTTP",
-		Args:  cobra.NoArgs,
+		Long: `Serve decisions over gRPC and HTTP. The policy, the tokens and the TLS files are
+loaded again when they change, and at once on SIGHUP.
+
+An ADDR is host:port or unix:///path. A flag that is not given is read from the
+environment: --http-listen from DECIDER_HTTP_LISTEN, and so on.`,
+		Example: `  decider serve
+  decider serve --policy retry.yaml --decision-log decisions.jsonl
+  decider serve --policy https://config.example.com/retry.yaml --policy fallback.yaml
+  decider serve --listen :7429 --tls-cert tls.crt --tls-key tls.key --tokens-file tokens`,
+		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			p, err := policyfile.Load(path)
-			if err != nil {
-				return err
+			if err := flags.resolve(cmd.Flags()); err != nil {
+				return usageError{err}
 			}
-			ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-			defer stop()
-			return service.Run(ctx, p, listen, httpListen, slog.New(slog.NewTextHandler(os.Stderr, nil)))
+			defer runtime.KeepAlive(heapBallast())
+			return service.Run(untilSignal(cmd.Context()), flags.Config, slog.New(flags.logHandler(cmd.ErrOrStderr())))
 		},
 	}
-	cmd.Flags().StringVar(&path, "policy", "", "policy `FILE`")
-	cmd.Flags().StringVar(&listen, "listen", dial.DefaultAddr, "gRPC `ADDR`")
-	cmd.Flags().StringVar(&httpListen, "http-listen", "127.0.0.1:7430", "HTTP `ADDR`, or off")
+	flags.define(cmd.Flags())
 	return cmd
+}
+
+// untilSignal ends ctx on SIGTERM or Ctrl-C. A second signal ends the process.
+func untilSignal(ctx context.Context) context.Context {
+	// Neither a reload with nothing to reload nor a closed log pipe stops the service.
+	signal.Ignore(syscall.SIGHUP, syscall.SIGPIPE)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		defer signal.Stop(signals)
+		if <-signals == os.Interrupt {
+			cancel(service.ErrInterrupted)
+		} else {
+			cancel(nil)
+		}
+	}()
+	return ctx
+}
+
+// heapBallast makes the garbage collector run as if the heap were larger. With a
+// live heap of a few MiB it would otherwise run every thousand calls. A higher GOGC
+// would do the same, but multiply a large heap too. The ballast is never touched,
+// so it takes no physical memory. GOGC or GOMEMLIMIT turns it off.
+func heapBallast() []byte {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return nil
+	}
+	return make([]byte, 10<<20)
 }

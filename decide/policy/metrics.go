@@ -19,7 +19,10 @@ var (
 	labelName = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9_]*$`)
 	urlPath   = regexp.MustCompile(`^(/[\w-][\w.-]*)+$`)
 	// reservedLabels are those of the service's own series.
-	reservedLabels = []string{"policy_group", "status_code", "success", "action", "reason", "class", "le", "quantile"}
+	reservedLabels = []string{
+		"policy_group", "policy_version", "status_code", "success", "action", "reason", "class", "subject",
+		"grpc_type", "grpc_service", "grpc_method", "grpc_code", "le", "quantile",
+	}
 )
 
 func (r *reader) metrics(n *yamldoc.Node) Metrics {

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/health/grpc_health_v1"
+
+	"github.com/retry-decider/decider/internal/dial"
+)
+
+func newHealth() *cobra.Command {
+	var addrs string
+	cmd := &cobra.Command{
+		Use:   "health [--addr ADDR]",
+		Short: "Ask a server whether it is serving",
+		Long: `Ask a server whether it is serving, or each server of a comma-separated list.
+The exit status is 0 if all are, and 1 otherwise. No token is needed. For TLS, set
+DECIDER_TLS, DECIDER_CA, DECIDER_CERT and DECIDER_KEY as for any client.`,
+		Example: `  decider health
+  decider health --addr unix:///run/decider/grpc.sock`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (verdict error) {
+			for addr := range strings.SplitSeq(cmp.Or(addrs, os.Getenv("DECIDER_ADDR"), dial.DefaultAddr), ",") {
+				reply, err := askServer(cmd, addr, func(ctx context.Context, conn *grpc.ClientConn) (*grpc_health_v1.HealthCheckResponse, error) {
+					return grpc_health_v1.NewHealthClient(conn).Check(ctx, &grpc_health_v1.HealthCheckRequest{})
+				})
+				if err != nil {
+					fmt.Fprintln(cmd.ErrOrStderr(), err)
+				} else {
+					fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", addr, reply.Status)
+				}
+				if reply.GetStatus() != grpc_health_v1.HealthCheckResponse_SERVING {
+					verdict = errFindings
+				}
+			}
+			return verdict
+		},
+	}
+	cmd.Flags().StringVar(&addrs, "addr", "", "ask the server at `ADDR` (default: DECIDER_ADDR, or "+dial.DefaultAddr+")")
+	return cmd
+}
+
+// askServer makes one call to the server at addr, with the environment's credentials.
+func askServer[Reply any](cmd *cobra.Command, addr string, call func(context.Context, *grpc.ClientConn) (*Reply, error)) (*Reply, error) {
+	config, err := dial.FromEnv()
+	if err != nil {
+		return nil, err
+	}
+	config.Addr = addr
+	conn, err := config.Dial()
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	ctx, cancel := context.WithTimeout(cmd.Context(), rpcTimeout)
+	defer cancel()
+	reply, err := call(ctx, conn)
+	if err != nil {
+		return nil, errors.New(addr + ": " + explainRPC(err))
+	}
+	return reply, nil
+}

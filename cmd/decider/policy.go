@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/encoding/protojson"
+
+	"github.com/retry-decider/decider/decide/policy"
+	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+)
+
+func newPolicy() *cobra.Command {
+	var addr string
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "policy [--addr ADDR [--json]]",
+		Short: "Print the built-in policy, or a server's policy status",
+		Long: `Print the built-in policy, which is an ordinary policy file to start from. With
+--addr, tell which policy a server has in force, and why its last reload failed if it did.`,
+		Example: `  decider policy > retry.yaml
+  decider policy --addr 127.0.0.1:7429`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("addr") {
+				return printServerPolicy(cmd, addr, asJSON)
+			}
+			if asJSON {
+				return usageError{errors.New("--json is for a server's status; give --addr too")}
+			}
+			_, err := io.WriteString(cmd.OutOrStdout(), policy.BuiltinYAML)
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&addr, "addr", "", "ask the server at `ADDR`; credentials come from DECIDER_TOKEN, DECIDER_CA and the like")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the status as a GetPolicyResponse in protobuf JSON")
+	return cmd
+}
+
+func printServerPolicy(cmd *cobra.Command, addr string, asJSON bool) error {
+	reply, err := askServer(cmd, addr, func(ctx context.Context, conn *grpc.ClientConn) (*deciderv1.GetPolicyResponse, error) {
+		return deciderv1.NewDeciderServiceClient(conn).GetPolicy(ctx, &deciderv1.GetPolicyRequest{})
+	})
+	if err != nil {
+		return err
+	}
+	text := describePolicyStatus(reply)
+	if asJSON {
+		data, _ := protojson.Marshal(reply) // a message that has arrived can be marshaled
+		text = string(data)
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), text)
+	return err
+}
+
+func describePolicyStatus(s *deciderv1.GetPolicyResponse) string {
+	rows := []string{
+		"version  " + s.Version,
+		"source   " + s.Source,
+		"loaded   " + s.LoadTime.AsTime().Format(time.RFC3339),
+		"groups   " + strings.Join(s.Groups, ", "),
+	}
+	for _, warning := range s.Warnings {
+		rows = append(rows, "warning  "+warning)
+	}
+	if s.LastError != "" {
+		rows = append(rows, "reload   failed at "+s.LastErrorTime.AsTime().Format(time.RFC3339))
+		for problem := range strings.SplitSeq(s.LastError, "\n") {
+			rows = append(rows, "error    "+problem)
+		}
+	}
+	return strings.Join(rows, "\n")
+}

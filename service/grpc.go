@@ -1,0 +1,94 @@
+package service
+
+import (
+	"context"
+	"log/slog"
+	"runtime/debug"
+	"time"
+
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/logging"
+	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/recovery"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials"
+	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/keepalive"
+	"google.golang.org/grpc/reflection"
+	"google.golang.org/grpc/status"
+
+	"github.com/retry-decider/decider/decide"
+	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+)
+
+// Limits of both ports.
+const (
+	maxHeaderBytes   = 16 << 10
+	handshakeTimeout = 4 * time.Second // below stopTimeout, since a handshake holds up a drain
+)
+
+const (
+	maxStreams = 256 // at once on one connection; gRPC clients queue the rest
+	// Calls in progress get this long once a connection has reached its maximum age.
+	connectionGrace = 10 * time.Second
+	// Clients may ping every 10 s. Half of that leaves room for pings that bunch up.
+	minPingInterval = 5 * time.Second
+
+	// Goroutines that keep their grown stacks between calls. More calls get new ones.
+	streamWorkers = 64
+	// Static windows save a ping for each burst of data. The stream's is what a
+	// caller can make the server hold of a message that it will refuse.
+	streamWindow     = 64 << 10
+	connectionWindow = 1 << 20
+)
+
+func (s *server) newGRPCServer() *grpc.Server {
+	options := append(s.interceptors(),
+		grpc.ForceServerCodecV2(newCodec()),
+		grpc.NumStreamWorkers(streamWorkers),
+		grpc.StaticStreamWindowSize(streamWindow),
+		grpc.StaticConnWindowSize(connectionWindow),
+		grpc.MaxRecvMsgSize(decide.MaxRequestBytes),
+		grpc.MaxHeaderListSize(maxHeaderBytes),
+		grpc.MaxConcurrentStreams(maxStreams),
+		grpc.ConnectionTimeout(handshakeTimeout),
+		grpc.KeepaliveParams(keepalive.ServerParameters{MaxConnectionAge: s.MaxConnectionAge, MaxConnectionAgeGrace: connectionGrace}),
+		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: minPingInterval, PermitWithoutStream: true}),
+	)
+	if s.access.hasTLS() {
+		options = append(options, grpc.Creds(credentials.NewTLS(s.access.grpcTLS())))
+	}
+	server := grpc.NewServer(options...)
+	server.RegisterService(s.metrics.Measure(deciderv1.DeciderService_ServiceDesc), s.api)
+	grpc_health_v1.RegisterHealthServer(server, s.health)
+	reflection.Register(server)
+	return server
+}
+
+// interceptors chains only those that are asked for, since each costs time on
+// every call. Logging is outermost, so that it sees refusals and panics.
+func (s *server) interceptors() []grpc.ServerOption {
+	var unary []grpc.UnaryServerInterceptor
+	var stream []grpc.StreamServerInterceptor
+	if s.api.debug {
+		logCall := func(ctx context.Context, _ logging.Level, message string, fields ...any) {
+			s.log.Log(ctx, slog.LevelDebug, message, fields...)
+		}
+		unary = append(unary, logging.UnaryServerInterceptor(logging.LoggerFunc(logCall), logging.WithLogOnEvents(logging.FinishCall)))
+	}
+	if s.access.hasTokens() {
+		unary = append(unary, auth.UnaryServerInterceptor(s.access.authenticateGRPC))
+		stream = append(stream, auth.StreamServerInterceptor(s.access.authenticateGRPC))
+	}
+	handler := recovery.WithRecoveryHandler(s.panicked)
+	return []grpc.ServerOption{
+		grpc.ChainUnaryInterceptor(append(unary, recovery.UnaryServerInterceptor(handler))...),
+		grpc.ChainStreamInterceptor(append(stream, recovery.StreamServerInterceptor(handler))...),
+	}
+}
+
+// panicked gives the stack trace to the log, and keeps it from the caller.
+func (s *server) panicked(cause any) error {
+	s.log.Error("a call panicked", "panic", cause, "stack", string(debug.Stack()))
+	return status.Error(codes.Internal, "internal error; the decider's log has the details")
+}

@@ -1,0 +1,156 @@
+package service
+
+import (
+	"encoding/json"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
+
+	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/internal/wire"
+)
+
+const (
+	readTimeout  = 10 * time.Second // for a whole request
+	writeTimeout = 15 * time.Second // from the end of its headers
+	idleTimeout  = 2 * time.Minute
+)
+
+var httpMethods = map[string]string{"/v1/decide": http.MethodPost, "/v1/report": http.MethodPost, "/v1/policy": http.MethodGet}
+
+// httpStatuses maps each code that a refusal can have.
+var httpStatuses = map[codes.Code]int{
+	codes.InvalidArgument:   http.StatusBadRequest,
+	codes.Unauthenticated:   http.StatusUnauthorized,
+	codes.PermissionDenied:  http.StatusForbidden,
+	codes.NotFound:          http.StatusNotFound,
+	codes.Unimplemented:     http.StatusMethodNotAllowed,
+	codes.DeadlineExceeded:  http.StatusRequestTimeout,
+	codes.ResourceExhausted: http.StatusRequestEntityTooLarge,
+	codes.Internal:          http.StatusInternalServerError,
+}
+
+// httpHandler serves the API in JSON, health and metrics.
+type httpHandler struct {
+	*server
+	largeBodies chan struct{} // has an element for each that is being read
+	// onlyLocal is set if nothing but the loopback interface keeps callers out.
+	onlyLocal bool
+}
+
+func (s *server) newHTTPServer(addr net.Addr) *http.Server {
+	tcp, isTCP := addr.(*net.TCPAddr)
+	onlyLocal := isTCP && tcp.IP.IsLoopback() && !s.access.authenticates() && !s.AllowUnauthenticated
+	return &http.Server{
+		Handler:           &httpHandler{s, make(chan struct{}, maxLargeBodies), onlyLocal},
+		ReadHeaderTimeout: handshakeTimeout,
+		ReadTimeout:       readTimeout,
+		WriteTimeout:      writeTimeout,
+		IdleTimeout:       idleTimeout,
+		MaxHeaderBytes:    maxHeaderBytes,
+		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelDebug), // callers' failed handshakes
+	}
+}
+
+func (h *httpHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			h.reply(w, nil, h.panicked(cause))
+		}
+	}()
+	if r.URL.Path == "/healthz" {
+		h.serveHealth(w, r)
+		return
+	}
+	if err := h.admit(r); err != nil {
+		h.reply(w, nil, err)
+		return
+	}
+	current := h.api.current.Load()
+	if m := &current.Policy.File().Metrics; m.Enabled && r.URL.Path == m.Endpoint {
+		current.series.ServeHTTP(w, r)
+		return
+	}
+	out, err := h.call(w, r)
+	h.reply(w, out, err)
+}
+
+func (h *httpHandler) serveHealth(w http.ResponseWriter, r *http.Request) {
+	if h.health.serving(r.Context()) {
+		_, _ = io.WriteString(w, "ok\n")
+	} else {
+		http.Error(w, "draining", http.StatusServiceUnavailable)
+	}
+}
+
+// admit checks credentials and keeps web pages out. A page's POST always has an
+// Origin. A page that reads by DNS rebinding has its own site's name as the Host.
+func (h *httpHandler) admit(r *http.Request) error {
+	switch {
+	case r.Header.Get("Origin") != "":
+		return status.Error(codes.PermissionDenied, "requests from web pages are refused; send no Origin header")
+	case h.onlyLocal && !h.isLocalName(r.Host):
+		return status.Error(codes.PermissionDenied, "the Host header names another site; use localhost or an IP address, or serve with --tokens-file or --allow-unauthenticated")
+	}
+	return h.access.authenticateHTTP(r)
+}
+
+func (h *httpHandler) isLocalName(hostPort string) bool {
+	host := strings.ToLower((&url.URL{Host: hostPort}).Hostname())
+	_, notIP := netip.ParseAddr(host)
+	// Public DNS has no name under .localhost or .internal, as in host.docker.internal.
+	return notIP == nil || host == "localhost" || strings.HasSuffix(host, ".localhost") || strings.HasSuffix(host, ".internal") ||
+		strings.HasPrefix(strings.ToLower(h.HTTPListen), host+":")
+}
+
+func (h *httpHandler) call(w http.ResponseWriter, r *http.Request) (proto.Message, error) {
+	switch method := httpMethods[r.URL.Path]; {
+	case method == "":
+		return nil, status.Error(codes.NotFound, "no such path; there are POST /v1/decide, POST /v1/report, GET /v1/policy, /healthz and the policy's metrics endpoint")
+	case method != r.Method:
+		w.Header().Set("Allow", method)
+		return nil, status.Error(codes.Unimplemented, "this path takes only "+method)
+	case r.URL.Path == "/v1/decide":
+		in, err := parseBody(r, h.largeBodies, wire.ParseRequest)
+		if err != nil {
+			return nil, err
+		}
+		return h.api.Decide(r.Context(), in)
+	case r.URL.Path == "/v1/report":
+		in, err := parseBody(r, h.largeBodies, parseReport)
+		if err != nil {
+			return nil, err
+		}
+		return h.api.Report(r.Context(), in)
+	}
+	return h.api.GetPolicy(r.Context(), &deciderv1.GetPolicyRequest{})
+}
+
+// reply writes out, or else err as {"error": "..."}.
+func (h *httpHandler) reply(w http.ResponseWriter, out proto.Message, err error) {
+	code, body := http.StatusOK, []byte(nil)
+	if err == nil {
+		body, _ = protojson.Marshal(out) // it fails only on text that is not UTF-8, which the API never returns
+	} else {
+		refusal := status.Convert(err)
+		code = httpStatuses[refusal.Code()]
+		body, _ = json.Marshal(map[string]string{"error": refusal.Message()})
+	}
+	if code == http.StatusUnauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	h.metrics.HTTPServed(code)
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(code)
+	_, _ = w.Write(append(body, '\n'))
+}
