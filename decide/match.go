@@ -86,13 +86,11 @@ func (e *evaluation) try(i int, group *policy.Group) miss {
 	switch narrowing := group.Narrowing(); {
 	case narrowing == policy.TransientOnly:
 		return missNotTransient
-	case narrowing == policy.SkipShownPermanent && failure.Recognized && looksTransient(e.req.Status):
+	case narrowing == policy.SkipShownPermanent && failure.Recognized && policy.LooksTransient(e.req.Status):
 		return missShownPermanent
 	}
 	return matched
 }
-
-func looksTransient(status uint32) bool { return status == 408 || status == 429 || status/100 == 5 }
 
 func hasStatus(ranges []policy.StatusRange, status uint32) bool {
 	return slices.ContainsFunc(ranges, func(r policy.StatusRange) bool { return r.Least <= status && status <= r.Most })

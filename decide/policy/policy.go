@@ -101,6 +101,9 @@ const (
 	SkipShownPermanent
 )
 
+// LooksTransient reports whether [SkipShownPermanent] applies to a status.
+func LooksTransient(status uint32) bool { return status == 408 || status == 429 || status/100 == 5 }
+
 // Narrowing returns the limit on the group's match. Writing action out lifts it.
 func (g *Group) Narrowing() Narrowing {
 	m := g.Match

@@ -1,0 +1,102 @@
+package lint
+
+import (
+	"slices"
+
+	"github.com/retry-decider/decider/decide/policy"
+)
+
+// checkCeilings finds the values that a lower ceiling overrides.
+func (c *checker) checkCeilings(g *group) {
+	written, s := &g.Settings, &g.resolved
+	if s.Action.Value == policy.Fail {
+		return
+	}
+	for name, pair := range map[string][2]policy.Setting[int64]{
+		"maxRetries": {written.MaxRetries, s.MaxRetries},
+		"maxDelayMs": {written.MaxDelayMs, s.MaxDelayMs},
+	} {
+		if asked, given := pair[0], pair[1]; asked.Value > given.Value {
+			c.warnf(asked.At, "%s of %s is clamped to %d, since base is a ceiling; raise base's %s at line %d, or lower this one",
+				name, g, given.Value, name, given.At.Line)
+		}
+	}
+	const capped = "%s asks for a wait of %s, but maxDelayMs cuts it to %s; raise maxDelayMs, or shorten the wait"
+	switch ceiling := s.MaxDelayMs.Value; {
+	case !s.Retries() || written.MaxDelayMs.Value > ceiling:
+	case written.DelaysMs.IsSet() && slices.Max(written.DelaysMs.Value) > ceiling:
+		c.warnf(written.DelaysMs.At, capped, g, Duration(slices.Max(written.DelaysMs.Value)), Duration(ceiling))
+	case written.BaseDelayMs.Value > ceiling && s.Uses("baseDelayMs"):
+		c.warnf(written.BaseDelayMs.At, capped, g, Duration(written.BaseDelayMs.Value), Duration(ceiling))
+	}
+}
+
+// checkUnused finds the settings that bear on no decision. It goes by position,
+// since through an anchor several groups may share one setting.
+func (c *checker) checkUnused() {
+	used := map[policy.Pos]bool{}
+	unused := map[policy.Pos][2]string{} // the setting's name, and why
+	for _, g := range c.groups {
+		// A base with no retries is a switch that turns all of the policy off.
+		if !g.inFile || g.Source == policy.Harness || c.file.Base.MaxRetries.Value == 0 {
+			continue
+		}
+		for _, setting := range g.Settings.List() {
+			why := whyUnused(&g.resolved, setting.Name)
+			if why == "" || c.usedInLayers(g, setting.Name) {
+				used[setting.At] = true
+			} else {
+				unused[setting.At] = [2]string{setting.Name, why}
+			}
+		}
+	}
+	for at, setting := range unused {
+		if !used[at] {
+			c.warnf(at, "%s has no effect, since %s; remove it, or change that", setting[0], setting[1])
+		}
+	}
+}
+
+// usedInLayers reports whether a setting that g does not use alone comes into use
+// when another group is laid over g, or g over another.
+func (c *checker) usedInLayers(g *group, name string) bool {
+	uses := func(below, top *group) bool {
+		if below.Match == nil || !below.resolved.Retries() {
+			return false
+		}
+		s := c.file.Resolve(&below.Settings, &top.Settings)
+		return whyUnused(&s, name) == ""
+	}
+	if g.isBase() {
+		return name == "baseDelayMs" || // required
+			slices.ContainsFunc(c.groups, func(top *group) bool { return whyUnused(&top.resolved, name) == "" })
+	}
+	return slices.ContainsFunc(c.selected, func(top *group) bool { return uses(g, top) }) ||
+		g.selected && g.resolved.Retries() && slices.ContainsFunc(c.groups, func(below *group) bool { return uses(below, g) })
+}
+
+// whyUnused names the setting that makes another pointless, or returns "".
+func whyUnused(s *policy.Settings, name string) string {
+	linear := s.DelayStrategy.Value == policy.Linear && s.Uses(name)
+	switch step := float64(s.BaseDelayMs.Value); {
+	case linear && name == "delayMultiplier" && s.DelayMultiplier.Value < step:
+		return "under linear it is a step in milliseconds, and baseDelayMs is larger"
+	case linear && name == "baseDelayMs" && s.DelayMultiplier.Value > step:
+		return "under linear the larger delayMultiplier is the step"
+	case s.Uses(name), name == "maxRetries" && s.MaxRetries.Value == 0:
+		return ""
+	case s.Action.Value == policy.Fail:
+		return "action is fail"
+	case s.MaxRetries.Value == 0:
+		return "maxRetries is 0"
+	case name == "longRetryAfter":
+		return "retryAfter is ignore"
+	case name == "contentionRatio", name == "maxSpreadMs":
+		return "spreadPerWaiterMs is 0 or unset"
+	case name == "budgetMinAttempts":
+		return "budgetRatio is unset"
+	case s.DelaysMs.IsSet():
+		return "delaysMs gives the waits"
+	}
+	return "delayStrategy is " + string(s.DelayStrategy.Value)
+}
