@@ -1,25 +1,92 @@
 package main
 
 import (
-	"fmt"
+	"errors"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/retry-decider/decider/decide/lint"
+	"github.com/retry-decider/decider/decide/policy"
+	"github.com/retry-decider/decider/internal/page"
 	"github.com/retry-decider/decider/internal/policyfile"
 )
 
 func newCheck() *cobra.Command {
-	return &cobra.Command{
+	var out output
+	var strict bool
+	cmd := &cobra.Command{
 		Use:   "check FILE",
-		Short: "Find the errors in a policy",
-		Args:  cobra.ExactArgs(1),
+		Short: "Find the errors and likely mistakes in a policy",
+		Long: `Load a policy as serve would. Print each error or warning with its position and a
+remedy, and each group's attempts and longest total wait.
+
+The exit status is 1 if there is an error or, under --strict, a warning.`,
+		Example: `  decider check policy.yaml
+  decider check --strict policy.yaml     # in CI
+  decider check ~/.dsh/settings.yaml`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.FixedCompletions(policyExtensions, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			p, err := policyfile.Load(args[0])
-			if err != nil {
+			if args[0] == "" {
+				return usageError{errors.New("the file's name is empty")}
+			}
+			result := checkResult{File: args[0], Errors: policy.Problems{}, Warnings: policy.Problems{}, Groups: []lint.Schedule{}}
+			if p, err := policyfile.Load(args[0]); err == nil {
+				result.Version, result.Groups = p.Version(), lint.Schedules(p.File())
+				result.Warnings = append(result.Warnings, p.Warnings()...)
+			} else if !out.json || !errors.As(err, &result.Errors) {
 				return err
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s: ok, version %s\n", args[0], p.Version())
-			return err
+			result.OK = len(result.Errors) == 0 && (!strict || len(result.Warnings) == 0)
+			return out.show(cmd, result, result.write, !result.OK)
 		},
 	}
+	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
+	out.addFlag(cmd)
+	return cmd
+}
+
+type checkResult struct {
+	File     string          `json:"file"`
+	OK       bool            `json:"ok"`
+	Version  string          `json:"version,omitempty"`
+	Errors   policy.Problems `json:"errors"`
+	Warnings policy.Problems `json:"warnings"`
+	Groups   []lint.Schedule `json:"groups"`
+}
+
+func (r checkResult) write(p *page.Page) {
+	table := page.NewTable("Group", ">Attempts", "Waits before jitter", ">Worst total", ">With hints")
+	for _, s := range r.Groups {
+		var waits []string
+		for _, ms := range s.WaitsMs {
+			waits = append(waits, lint.Duration(ms))
+		}
+		if int64(s.Attempts)-1 > int64(len(waits)) {
+			waits = append(waits, "...")
+		}
+		style := page.Normal
+		if s.Builtin {
+			style = page.Faint
+		}
+		table.Add(style, s.Group, bounded(s.Attempts, page.Number), strings.Join(waits, " "), bounded(s.WorstMs, lint.Duration), bounded(s.HintedMs, lint.Duration))
+	}
+	p.Table(table)
+	p.Gap()
+	for _, w := range r.Warnings {
+		p.Linef(page.Doubt, "%s:%d:%d: warning: %s", w.File, w.Line, w.Column, w.Message)
+	}
+	if len(r.Warnings) == 0 {
+		p.Linef(page.Good, "%s: ok, version %s", r.File, r.Version)
+	} else {
+		p.Linef(page.Strong, "%s: loads with %s, version %s", r.File, page.Count(len(r.Warnings), "warning"), r.Version)
+	}
+}
+
+func bounded(b lint.Bound, word func(int64) string) string {
+	if b == policy.Unlimited {
+		return "unlimited"
+	}
+	return word(int64(b))
 }

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/internal/cases"
 	"github.com/retry-decider/decider/internal/dial"
 	"github.com/retry-decider/decider/internal/lines"
 	"github.com/retry-decider/decider/internal/policyfile"
@@ -23,11 +24,8 @@ import (
 // rpcTimeout bounds each call that a command makes to a server.
 const rpcTimeout = 5 * time.Second
 
-// An answerer decides about one request. An error from a server is a gRPC status.
-type answerer func(*deciderv1.DecideRequest) (*deciderv1.DecideResponse, error)
-
 func newDecide() *cobra.Command {
-	var policyPath, addr string
+	var from answerFlags
 	cmd := &cobra.Command{
 		Use:   "decide [--policy FILE | --addr ADDR]",
 		Short: "Answer a JSON request on each input line",
@@ -39,50 +37,52 @@ makes the final exit status 1. Blank lines are skipped.`,
   decider decide --addr 127.0.0.1:7429 < requests.jsonl`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if addr == "" {
-				return decideHere(cmd, policyPath)
-			}
-			if policyPath != "" {
-				return usageError{errors.New("give --policy or --addr, not both: a server uses its own policy")}
-			}
-			return decideThere(cmd, addr)
+			return from.use(cmd, func(answer cases.Answerer) error { return answerLines(cmd, answer) })
 		},
 	}
-	cmd.Flags().StringVar(&policyPath, "policy", "", "decide in this process with the policy in `FILE` (default: the built-in policy)")
-	cmd.Flags().StringVar(&addr, "addr", "", "ask the server at `ADDR`; credentials come from DECIDER_TOKEN, DECIDER_CA and the like")
+	from.addFlags(cmd, "the built-in policy")
 	return cmd
 }
 
-func decideHere(cmd *cobra.Command, policyPath string) error {
-	p, err := policyfile.Load(policyPath)
-	if err != nil {
-		return err
-	}
-	return answerLines(cmd, func(in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
-		return wire.Decide(p, in, time.Now())
-	})
+// answerFlags say who decides: this process, or a server.
+type answerFlags struct{ policyPath, addr string }
+
+func (f *answerFlags) addFlags(cmd *cobra.Command, byDefault string) {
+	addPolicyFlag(cmd, &f.policyPath, "decide in this process with the policy in `FILE` (default: "+byDefault+")")
+	cmd.Flags().StringVar(&f.addr, "addr", "", "ask the server at `ADDR`; credentials come from DECIDER_TOKEN, DECIDER_CA and the like")
 }
 
-func decideThere(cmd *cobra.Command, addr string) error {
+// use hands the answerer to work. An error from a server is a gRPC status.
+func (f *answerFlags) use(cmd *cobra.Command, work func(cases.Answerer) error) error {
+	if f.addr == "" {
+		p, err := policyfile.Load(f.policyPath)
+		if err != nil {
+			return err
+		}
+		return work(cases.Engine(p))
+	}
+	if f.policyPath != "" {
+		return usageError{errors.New("give --policy or --addr, not both: a server uses its own policy")}
+	}
 	config, err := dial.FromEnv()
 	if err != nil {
 		return err
 	}
-	config.Addr = addr
+	config.Addr = f.addr
 	conn, err := config.Dial()
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
 	client := deciderv1.NewDeciderServiceClient(conn)
-	return answerLines(cmd, func(in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
+	return work(func(in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
 		ctx, cancel := context.WithTimeout(cmd.Context(), rpcTimeout)
 		defer cancel()
 		return client.Decide(ctx, in)
 	})
 }
 
-func answerLines(cmd *cobra.Command, answer answerer) error {
+func answerLines(cmd *cobra.Command, answer cases.Answerer) error {
 	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
 	in := lines.NewReader(flushFirst{cmd.InOrStdin(), out})
 	var verdict error
@@ -106,7 +106,7 @@ func answerLines(cmd *cobra.Command, answer answerer) error {
 	}
 }
 
-func answerLine(reply, line []byte, answer answerer) ([]byte, error) {
+func answerLine(reply, line []byte, answer cases.Answerer) ([]byte, error) {
 	request, err := wire.ParseRequest(line)
 	if err != nil {
 		return nil, err

@@ -54,7 +54,9 @@ func newRoot() *cobra.Command {
 		newDecide(),
 		newSimulate(),
 
+		newExplain(),
 		newCheck(),
+		newTest(),
 	)
 	return root
 }

@@ -27,6 +27,15 @@ func ReadFile(path string) ([]*Case, error) {
 	return Read(path, file)
 }
 
+// ReadFiles reads the cases in several files. An error holds the mistakes in all of them.
+func ReadFiles(paths []string) (all []*Case, err error) {
+	for _, path := range paths {
+		list, fileErr := ReadFile(path)
+		all, err = append(all, list...), errors.Join(err, fileErr)
+	}
+	return all, err
+}
+
 // Read reads cases: one on each line if path ends in .jsonl or .ndjson, else as
 // YAML or JSON. Policies are looked for beside path, but not yet loaded. An error
 // about the text is a [yamldoc.Problems], which holds every mistake.

@@ -1,0 +1,91 @@
+package explain
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/retry-decider/decider/decide"
+	"github.com/retry-decider/decider/internal/wire"
+)
+
+var (
+	statusLine = regexp.MustCompile(`^HTTP/[\d.]+ +(\d{3})\b`)
+	// curlError is what curl writes to standard error, such as "curl: (7) Failed to connect".
+	curlError = regexp.MustCompile(`curl: \(\d+\) [^\r\n]*\s*$`)
+
+	errNoFailure = errors.New(`the input is neither the output of "curl -si" nor a DecideRequest in JSON; ` +
+		`for a body alone, use --status N --body @FILE, with - for standard input`)
+)
+
+// ReadText reads a body or a response, in UTF-8 or in UTF-16 with a byte order mark.
+func ReadText(in io.Reader) (string, error) {
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), decide.MaxRequestBytes+1))
+	if len(text) > decide.MaxRequestBytes {
+		return "", wire.ErrTooLarge
+	}
+	return string(text), err
+}
+
+// Parse reads a failure from what `curl -si` prints, with or without its standard
+// error, or from a DecideRequest in protobuf JSON.
+func Parse(text string) (decide.Request, error) {
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "{") {
+		in, err := wire.ParseRequest([]byte(text))
+		if err != nil {
+			return decide.Request{}, errors.Join(err, errNoFailure)
+		}
+		return wire.Request(in), nil
+	}
+	var req decide.Request
+	if at := curlError.FindStringIndex(text); at != nil {
+		req.Error, text = text[at[0]:], text[:at[0]]
+	}
+	// The last response counts. Those before it are a proxy's, redirects or 100 Continue.
+	for statusLine.MatchString(text) {
+		text = readHead(text, &req)
+		req.Body = text
+	}
+	if req.Status == 0 && req.Error == "" {
+		return req, errNoFailure
+	}
+	return req, nil
+}
+
+// readHead reads a status line and its headers into req, and returns what follows.
+func readHead(text string, req *decide.Request) string {
+	status, _ := strconv.ParseUint(statusLine.FindStringSubmatch(text)[1], 10, 32)
+	req.Status, req.Headers = uint32(status), map[string]string{}
+	_, text, _ = strings.Cut(text, "\n")
+	for {
+		line, rest, _ := strings.Cut(text, "\n")
+		if strings.TrimSpace(line) == "" {
+			return rest
+		}
+		if !AddHeader(req, line) {
+			return text // pasted without its blank line
+		}
+		text = rest
+	}
+}
+
+var headerLine = regexp.MustCompile(`^([\w.-]+):(.*)$`)
+
+// AddHeader adds a "Name: value" line to req, and reports whether it is one.
+func AddHeader(req *decide.Request, line string) bool {
+	parts := headerLine.FindStringSubmatch(strings.TrimSpace(line))
+	if parts == nil {
+		return false
+	}
+	if req.Headers == nil {
+		req.Headers = map[string]string{}
+	}
+	req.Headers[strings.ToLower(parts[1])] = strings.TrimSpace(parts[2])
+	return true
+}
