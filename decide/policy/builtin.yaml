@@ -50,7 +50,9 @@ retry:
       match: {transient: true}
       policy:
         maxRetries: 5
-        delaysMs: [1000, 20000, 30000, 45000, 60000]
+        delaysMs: [1000, 15000, 25000, 35000, 60000]
         jitterRatio: 0.6
-        spreadPerWaiterMs: 1500
-        maxSpreadMs: 36000 # an outage can end at any moment, so come back sooner
+        # A failing provider serves nobody, so even a small crowd backs well off; but
+        # an outage can end at any moment, so the longest wait is shorter.
+        spreadPerWaiterMs: 3000
+        maxSpreadMs: 38000

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"maps"
 	"math"
 	"strings"
 
@@ -35,11 +36,21 @@ var (
 	codePath, _ = jsonpath.Parse("$.error.code")
 )
 
+// isHarnessSection reports whether a top-level key marks the file as the harness's,
+// which it may be with no provider in it.
+func isHarnessSection(entry yamldoc.Entry) bool {
+	family, _, _ := strings.Cut(entry.Key, "-")
+	return family != entry.Key && (family == "llm" || family == "ui" || family == "agent")
+}
+
 func (r *reader) harness(top map[string]*yamldoc.Node) {
 	if providers := r.only(top[piKey], piKey, "providers"); !yamldoc.IsNull(providers) {
 		for _, provider := range r.Entries(providers, "providers") {
 			if n := r.only(provider.Value, "a provider", "retryPolicy"); !yamldoc.IsNull(n) {
 				r.checkName(provider.Key, provider.At)
+				if strings.Contains(provider.Key, "*") {
+					r.Errorf(provider.At, "a * in a provider's name would match other providers too; rename it")
+				}
 				r.retryPolicy(provider.Key, n)
 			}
 		}
@@ -58,15 +69,31 @@ func (r *reader) only(n *yamldoc.Node, what, key string) (value *yamldoc.Node) {
 	for _, entry := range r.Entries(n, what) {
 		if entry.Key == key {
 			value = entry.Value
-		} else if strings.EqualFold(strings.NewReplacer("_", "", "-", "").Replace(entry.Key), key) {
+		} else if sameWord(entry.Key, key) {
 			r.UnknownKey(entry, what, []string{key})
 		}
 	}
 	return value
 }
 
+var separators = strings.NewReplacer("_", "", "-", "")
+
+func sameWord(a, b string) bool {
+	return strings.EqualFold(separators.Replace(a), separators.Replace(b))
+}
+
+// harnessFields reads a mapping in which, as in the harness, null means the default.
+func (r *reader) harnessFields(n *yamldoc.Node, what string, known ...string) map[string]*yamldoc.Node {
+	if yamldoc.IsNull(n) {
+		return nil
+	}
+	fields := r.Fields(n, what, known...)
+	maps.DeleteFunc(fields, func(_ string, value *yamldoc.Node) bool { return yamldoc.IsNull(value) })
+	return fields
+}
+
 func (r *reader) retryPolicy(provider string, n *yamldoc.Node) {
-	fields := r.Fields(n, "retryPolicy", "mode", "maxRetries", "retryableCodes", "backoff")
+	fields := r.harnessFields(n, "retryPolicy", "mode", "maxRetries", "retryableCodes", "backoff")
 	origin := Origin{groupLayer(provider), yamldoc.At(n)}
 	add := func(match Match, settings Settings) {
 		match.Providers = []Glob{Glob(strings.ToLower(provider))}
@@ -84,7 +111,7 @@ func (r *reader) retryPolicy(provider string, n *yamldoc.Node) {
 	settings.MaxRetries.overlay(readSetting(r.Doc, fields["maxRetries"], "maxRetries", origin.Layer, harnessRetries))
 	codes := defaultCodes
 	if fields["retryableCodes"] != nil {
-		codes = r.Texts(fields["retryableCodes"], "retryableCodes")
+		codes, _ = listOf((*yamldoc.Doc).Text)(r.Doc, fields["retryableCodes"], "retryableCodes")
 	}
 	for _, match := range codeMatches(codes) {
 		add(match, settings)
@@ -105,10 +132,7 @@ func (r *reader) harnessBackoff(n *yamldoc.Node, origin Origin) Settings {
 		LongRetryAfter:    Setting[LongHint]{LongHintFail, origin},
 		SpreadPerWaiterMs: Setting[int64]{0, origin},
 	}
-	if yamldoc.IsNull(n) {
-		return s
-	}
-	fields := r.Fields(n, "backoff", "initialDelayMs", "maxDelayMs", "jitterRatio")
+	fields := r.harnessFields(n, "backoff", "initialDelayMs", "maxDelayMs", "jitterRatio")
 	s.BaseDelayMs.overlay(readSetting(r.Doc, fields["initialDelayMs"], "initialDelayMs", origin.Layer, harnessMs))
 	s.MaxDelayMs.overlay(readSetting(r.Doc, fields["maxDelayMs"], "maxDelayMs", origin.Layer, harnessMs))
 	s.JitterRatio.overlay(readSetting(r.Doc, fields["jitterRatio"], "jitterRatio", origin.Layer, ratio))

@@ -85,13 +85,13 @@ func (r *reader) topLevel() map[string]*yamldoc.Node {
 			others = append(others, entry)
 		}
 	}
-	isHarness := top[piKey] != nil || top[deepSeekKey] != nil
+	isHarness := top[piKey] != nil || top[deepSeekKey] != nil || slices.ContainsFunc(others, isHarnessSection)
 	for _, entry := range others {
 		nearest := yamldoc.Nearest(entry.Key, slices.Concat(topKeys, harnessKeys))
 		switch {
 		case slices.Contains(retryKeys, entry.Key):
 			r.Errorf(entry.At, "%s belongs under retry; indent it", entry.Key)
-		case nearest != "" && (!isHarness || nearest == "retry"):
+		case nearest != "" && (!isHarness || sameWord(entry.Key, nearest) || nearest == "retry" && !isHarnessSection(entry)):
 			r.UnknownKey(entry, "the file", []string{nearest})
 		case isHarness || top["retry"] == nil || entry.Key == "$schema" || yamldoc.HasAnchor(entry.Value):
 		default:

@@ -1,0 +1,176 @@
+package policy
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/text/encoding/unicode"
+)
+
+var update = flag.Bool("update", false, "rewrite the wanted errors in testdata")
+
+const errorCases = "testdata/errors.txtar"
+
+func TestErrors(t *testing.T) {
+	archive, err := txtar.ParseFile(errorCases)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := map[string]string{}
+	for _, file := range archive.Files {
+		want[file.Name] = string(file.Data)
+	}
+	updated := &txtar.Archive{Comment: archive.Comment}
+	for _, file := range archive.Files {
+		if strings.HasSuffix(file.Name, ".errors") {
+			continue
+		}
+		_, err := Read(file.Name, file.Data)
+		if err == nil {
+			t.Fatalf("%s loads", file.Name)
+		}
+		got := err.Error() + "\n"
+		updated.Files = append(updated.Files, file, txtar.File{Name: file.Name + ".errors", Data: []byte(got)})
+		if !*update && got != want[file.Name+".errors"] {
+			t.Errorf("got:\n%swant:\n%s", got, want[file.Name+".errors"])
+		}
+	}
+	if *update {
+		if err := os.WriteFile(errorCases, txtar.Format(updated), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+const clean = `retry:
+  base: {maxRetries: 3, baseDelayMs: 1000, maxDelayMs: 5000}
+  errorPolicies:
+    - name: a
+      match: {statusCodes: [503], errorRegex: 繁忙/🔥}
+      policy: {maxRetries: 1, restartStream: true}
+`
+
+func mustRead(t *testing.T, text string) *File {
+	t.Helper()
+	file, err := Read("test.yaml", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return file
+}
+
+func TestSpellingsOfOnePolicy(t *testing.T) {
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	want := mustRead(t, clean).Version()
+	for name, text := range map[string]string{
+		"BOM":            "\ufeff" + clean,
+		"CRLF":           strings.ReplaceAll(clean, "\n", "\r\n"),
+		"UTF-16":         utf16,
+		"comments":       "# 重试策略\n" + clean,
+		"markers":        "---\n" + clean + "---\n",
+		"quoted numbers": strings.NewReplacer("3,", `"3",`, "1000", "'1000'", "503", `"503"`).Replace(clean),
+		"other numbers":  strings.NewReplacer("1000", "1_000", "5000", "5e3", "true", "yes").Replace(clean),
+		"no list":        strings.ReplaceAll(clean, "[503]", "503"),
+		"empty section":  clean + "  contextPolicies:\n",
+		"block scalar":   strings.Replace(clean, "{statusCodes: [503], errorRegex: 繁忙/🔥}", "\n        statusCodes: [503]\n        errorRegex: |\n          繁忙/🔥", 1),
+		"anchors": `shared: {a: &a {maxRetries: 1, restartStream: false}, b: &b {maxRetries: 2}}` + "\n" +
+			strings.Replace(clean, "{maxRetries: 1, restartStream: true}", "{restartStream: true, <<: [*a, *b]}", 1),
+		"JSON": "{\n\t\"$schema\": \"x\", \"retry\": {\"base\": {\"maxRetries\":3, \"baseDelayMs\":1000.0, \"maxDelayMs\":5000},\n\t" +
+			`"errorPolicies": [{"name":"a", "match": {"statusCodes":[503], "errorRegex":"\u7e41\u5fd9\/\ud83d\udd25"},
+			"policy": {"restartStream":true, "maxRetries":1}}]}}`,
+	} {
+		if file, err := Read(name, []byte(text)); err != nil || file.Version() != want {
+			t.Errorf("%s is read otherwise: %v", name, err)
+		}
+	}
+}
+
+func TestVersionFollowsMeaning(t *testing.T) {
+	seen := map[string]bool{mustRead(t, clean).Version(): true}
+	for _, change := range [][2]string{
+		{"503", "502"}, {"繁忙", "忙"}, {"name: a", "name: b"}, {"maxRetries: 1", "maxRetries: 0"}, {"maxRetries: 1, ", ""},
+		{"retry:", "metrics: {enabled: false}\nretry:"}, {"retry:", "retry:\n  extends: builtin"},
+	} {
+		version := mustRead(t, strings.Replace(clean, change[0], change[1], 1)).Version()
+		if seen[version] {
+			t.Errorf("%q does not change the version", change)
+		}
+		seen[version] = true
+	}
+}
+
+func TestLimits(t *testing.T) {
+	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
+	merges := "a0: &a0 {k: v}\n"
+	for i := 1; i < 40; i++ {
+		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%[2]d, *a%[2]d, *a%[2]d, *a%[2]d]\n", i, i-1)
+		merges += fmt.Sprintf("a%d: &a%[1]d {<<: [*a%[2]d, *a%[2]d]}\n", i, i-1)
+	}
+	for name, c := range map[string]struct{ text, want string }{
+		"size":    {clean + strings.Repeat("#\n", MaxBytes/2), "1 MiB"},
+		"aliases": {bomb + clean, "200000"},
+		"merges":  {merges + "retry: *a39", "200000"},
+		"nesting": {"retry: " + strings.Repeat("[", 100_000), "test.yaml:1:"},
+		"GBK":     {clean + "# \xd6\xd8\xca\xd4\n", "test.yaml:7:1: the file is not UTF-8"},
+	} {
+		if _, err := Read("test.yaml", []byte(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", name, err, c.want)
+		}
+	}
+}
+
+func TestExamplesLoad(t *testing.T) {
+	paths, _ := filepath.Glob("../../examples/*.yaml")
+	peers, _ := filepath.Glob("../../examples/peers/*.yaml")
+	if len(paths) == 0 || len(peers) == 0 {
+		t.Fatal("no examples")
+	}
+	for _, path := range append(paths, peers...) {
+		data, err := os.ReadFile(path)
+		if err == nil {
+			_, err = Read(path, data)
+		}
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	archive, err := txtar.ParseFile(errorCases)
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, file := range archive.Files {
+		f.Add(file.Data)
+	}
+	f.Add([]byte(clean))
+	f.Add([]byte(BuiltinYAML))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file, err := Read("f", data)
+		var problems Problems
+		if err != nil && !errors.As(err, &problems) {
+			t.Fatalf("not Problems: %v", err)
+		}
+		for _, p := range problems {
+			if p.Line < 1 || p.Column < 1 || strings.ContainsAny(p.Message, "\n\x1b") {
+				t.Fatalf("bad problem %q", p)
+			}
+		}
+		if err != nil {
+			return
+		}
+		for i := range file.Groups {
+			s := file.Resolve(&file.Groups[i].Settings)
+			if _, least, most := s.Backoff(7); least < 0 || least > most || most > s.MaxDelayMs.Value {
+				t.Fatalf("group %d waits from %d to %d", i, least, most)
+			}
+		}
+	})
+}
