@@ -50,17 +50,25 @@ type Request struct {
 }
 
 // Start listens on a free loopback port.
-func Start() *Server {
+func Start() *Server { return start(httptest.NewServer) }
+
+// StartTLS is Start for HTTPS, to be reached through [Server.Transport].
+func StartTLS() *Server { return start(httptest.NewTLSServer) }
+
+func start(listen func(http.Handler) *httptest.Server) *Server {
 	s := &Server{scripts: map[string]*Script{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /scripts", s.create)
 	mux.Handle("GET /s/{id}", s.with(func(sc *Script, w http.ResponseWriter, _ *http.Request) { _ = json.NewEncoder(w).Encode(sc.Requests()) }))
 	mux.Handle("POST /s/{id}", s.with(func(sc *Script, _ http.ResponseWriter, _ *http.Request) { sc.Release() }))
 	mux.Handle("/s/{id}/", s.with((*Script).serve))
-	s.server = httptest.NewServer(mux)
+	s.server = listen(mux)
 	s.URL = s.server.URL
 	return s
 }
+
+// Transport trusts the server's certificate.
+func (s *Server) Transport() http.RoundTripper { return s.server.Client().Transport }
 
 // Close drops every connection and stops the server.
 func (s *Server) Close() {

@@ -36,8 +36,7 @@ func DecisionOf(result any) (Decision, bool) {
 		if decided, ok := errors.AsType[*decidedError](result); ok {
 			return decided.decision, true
 		}
-		response, _ := field[*http.Response](result, "Response")
-		return DecisionOf(response)
+		return DecisionOf(responseOf(result)) //nolint:bodyclose // it is the error's
 	}
 	return Decision{}, false
 }

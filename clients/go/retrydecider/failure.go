@@ -50,7 +50,7 @@ type Failure struct {
 func FailureOf(err error, attempt int) Failure {
 	failure := Failure{Attempt: attempt, Err: err}
 	failure.Status, _ = field[int](err, "StatusCode")
-	if response, _ := field[*http.Response](err, "Response"); response != nil {
+	if response := responseOf(err); response != nil { //nolint:bodyclose // it is the error's
 		failure.Status, failure.Header = response.StatusCode, response.Header
 		if failure.Status >= http.StatusBadRequest && response.Body != nil {
 			failure.Body = errorResponse(response).Body
@@ -63,6 +63,11 @@ func FailureOf(err error, attempt int) Failure {
 		failure.Status, failure.Body = http.StatusOK, string(data)
 	}
 	return failure
+}
+
+func responseOf(err error) *http.Response {
+	response, _ := field[*http.Response](err, "Response")
+	return response
 }
 
 type rawJSONError interface {

@@ -4,18 +4,24 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"slices"
+	"sync"
 	"time"
 )
 
 // maxHold bounds the time for which the start of a body is kept from the application.
 const maxHold = 10 * time.Second
 
+// A buffer has one byte more than maxBody, which shows that a body is longer.
+type buffer [maxBody + 1]byte
+
+var buffers = sync.Pool{New: func() any { return new(buffer) }}
+
 // heldBody is a response's body whose start has been read ahead. The application
 // still reads all of it, in order.
 type heldBody struct {
 	io.ReadCloser
-	start   []byte
+	buffer  *buffer
+	start   []byte       // the unread part of buffer
 	err     error        // what ended the body, if it has ended
 	pending chan readEnd // a read that outlasted maxHold
 }
@@ -25,21 +31,30 @@ type readEnd struct {
 	err error
 }
 
-// hold reads ahead until enough says so, the body ends, more than maxBody bytes
-// have come or maxHold has passed.
-func hold(response *http.Response, enough func(start []byte) bool) *heldBody {
-	h := &heldBody{ReadCloser: response.Body}
-	response.Body = h
+func newHeldBody(response *http.Response) *heldBody {
+	h := &heldBody{ReadCloser: response.Body, buffer: buffers.Get().(*buffer)}
+	h.start, response.Body = h.buffer[:0], h
+	return h
+}
+
+// holdAll reads ahead until the body ends or the buffer is full.
+func holdAll(response *http.Response) *heldBody {
+	h := newHeldBody(response)
+	for h.wantsMore() {
+		h.extend(h.readInto(h.space()))
+	}
+	return h
+}
+
+// hold is holdAll that also stops when enough says so, or after maxHold.
+func hold(response *http.Response, enough func(*heldBody) bool) *heldBody {
+	h := newHeldBody(response)
 	timer := time.NewTimer(maxHold)
 	defer timer.Stop()
 	done := make(chan readEnd, 1)
-	for h.err == nil && len(h.start) <= maxBody {
-		h.start = slices.Grow(h.start, 4<<10)
+	for h.wantsMore() {
 		// A Read has no timeout, so it runs on the side. Closing the body ends it.
-		go func(space []byte) {
-			n, err := h.ReadCloser.Read(space)
-			done <- readEnd{n, err}
-		}(h.start[len(h.start):cap(h.start)])
+		go func(space []byte) { done <- h.readInto(space) }(h.space())
 		select {
 		case end := <-done:
 			h.extend(end)
@@ -47,11 +62,20 @@ func hold(response *http.Response, enough func(start []byte) bool) *heldBody {
 			h.pending = done
 			return h
 		}
-		if enough(h.start) {
+		if enough(h) {
 			break
 		}
 	}
 	return h
+}
+
+func (h *heldBody) wantsMore() bool { return h.err == nil && len(h.space()) > 0 }
+
+func (h *heldBody) space() []byte { return h.start[len(h.start):cap(h.start)] }
+
+func (h *heldBody) readInto(space []byte) (end readEnd) {
+	end.n, end.err = h.ReadCloser.Read(space)
+	return end
 }
 
 func (h *heldBody) extend(end readEnd) { h.start, h.err = h.start[:len(h.start)+end.n], end.err }
@@ -71,7 +95,10 @@ func (h *heldBody) Read(p []byte) (int, error) {
 	}
 	if len(h.start) > 0 {
 		n := copy(p, h.start)
-		h.start = h.start[n:]
+		if h.start = h.start[n:]; len(h.start) == 0 && h.pending == nil {
+			buffers.Put(h.buffer)
+			h.buffer, h.start = nil, nil
+		}
 		return n, nil
 	}
 	if h.err != nil {

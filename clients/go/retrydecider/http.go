@@ -92,7 +92,7 @@ func (d *Decider) roundTrip(request *http.Request, send func(*http.Request) (*ht
 }
 
 func (e *exchange) attempt() (failure *Failure) {
-	if e.response, e.err = e.sendCopy(); e.err != nil {
+	if e.response, e.err = e.sendCopy(); e.err != nil { //nolint:bodyclose // by discard, or by the application
 		e.response, failure = nil, &Failure{Err: e.err}
 	} else {
 		failure = inspect(e.request, e.response)

@@ -31,49 +31,81 @@ func inspect(request *http.Request, response *http.Response) *Failure {
 }
 
 func errorResponse(response *http.Response) *Failure {
-	body := hold(response, func([]byte) bool { return false })
+	body := hold(response, func(*heldBody) bool { return false })
 	return failedResponse(response, decoded(response, body.start), body.broken())
 }
 
-func failedResponse(response *http.Response, body string, err error) *Failure {
-	return &Failure{Status: response.StatusCode, Header: response.Header, Body: body, Err: err}
+func failedResponse(response *http.Response, body []byte, err error) *Failure {
+	return &Failure{Status: response.StatusCode, Header: response.Header, Body: string(body), Err: err}
 }
 
 // decoded undoes gzip, which net/http leaves to an application that set Accept-Encoding itself.
-func decoded(response *http.Response, start []byte) string {
+func decoded(response *http.Response, start []byte) []byte {
 	if response.Header.Get("Content-Encoding") == "gzip" {
 		if unzip, err := gzip.NewReader(bytes.NewReader(start)); err == nil {
 			start, _ = io.ReadAll(io.LimitReader(unzip, maxBody+1))
 		}
 	}
-	return string(start)
+	return start
 }
 
 func inspectJSON(response *http.Response) *Failure {
-	// A body of unknown length may be a stream of JSON values, as Gemini's is. Only the first is held.
-	body := hold(response, func(start []byte) bool {
-		return response.ContentLength < 0 && bytes.HasSuffix(bytes.TrimRight(start, ", \r\n"), []byte("}")) &&
-			gjson.Valid(firstValue(string(start)).Raw)
-	})
-	if err := body.broken(); err != nil {
-		return failedResponse(response, "", err)
+	var body *heldBody
+	if response.ContentLength >= 0 {
+		body = holdAll(response)
+	} else {
+		// It may be a stream of JSON values, as Gemini's is, so only the first is held.
+		body = hold(response, func(held *heldBody) bool { return outline(held.start) != "" })
 	}
-	if len(body.start) > maxBody {
-		return nil
+	if err := body.broken(); err != nil {
+		return failedResponse(response, nil, err)
 	}
 	text := decoded(response, body.start)
-	if failed, empty := shapeOf(firstValue(text)); len(text) <= maxBody && (failed || empty) {
+	if failed, empty := shapeOf(gjson.Parse(outline(text))); len(text) <= maxBody && (failed || empty) {
 		return failedResponse(response, text, nil)
 	}
 	return nil
 }
 
-// firstValue returns the first element of an array, or else the first value in text.
-func firstValue(text string) gjson.Result {
-	if value := gjson.Parse(text); value.IsArray() {
-		return value.Get("0")
+// outline returns the object that text starts with, alone or in an array, or ""
+// if it is not complete. Long strings become "...": skipping the model's text at
+// memory speed is what keeps a success cheap.
+func outline(text []byte) string {
+	const longString = 32
+	text = bytes.TrimLeft(text, "[ \t\r\n")
+	out := make([]byte, 0, 1<<10)
+	for i, depth := 0, 0; i < len(text) && text[0] == '{'; i++ {
+		switch out = append(out, text[i]); text[i] {
+		case '{':
+			depth++
+		case '}':
+			if depth--; depth == 0 {
+				return string(out)
+			}
+		case '"':
+			rest := stringRest(text[i+1:])
+			if i += len(rest); len(rest) > longString {
+				rest = []byte(`..."`)
+			}
+			out = append(out, rest...)
+		}
 	}
-	return gjson.Get(text, "..0")
+	return ""
+}
+
+// stringRest returns text up to and with its first quote that is not escaped, or all of it.
+func stringRest(text []byte) []byte {
+	for end := 0; ; {
+		quote := bytes.IndexByte(text[end:], '"')
+		if quote < 0 {
+			return text
+		}
+		before := text[end : end+quote]
+		end += quote + 1
+		if backslashes := len(before) - len(bytes.TrimRight(before, `\`)); backslashes%2 == 0 {
+			return text[:end]
+		}
+	}
 }
 
 // shapeOf reads an object's top-level fields in one pass, and reports whether they

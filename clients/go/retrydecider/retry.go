@@ -2,7 +2,6 @@ package retrydecider
 
 import (
 	"context"
-	"net/http"
 	"time"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
@@ -20,7 +19,7 @@ func Retry[T any](ctx context.Context, d *Decider, fn func(context.Context, *Att
 		if result, last = fn(ctx, &c.Attempt); last == nil {
 			return nil
 		}
-		if response, _ := field[*http.Response](last, "Response"); response != nil && response.Request != nil {
+		if response := responseOf(last); response != nil && response.Request != nil { //nolint:bodyclose // it is the error's
 			d.warnOfSDKRetries(response.Request)
 		}
 		return new(FailureOf(last, c.Number))

@@ -20,9 +20,9 @@ func inspectStream(request *http.Request, response *http.Response) *Failure {
 	var last event
 	var known bool
 	var scanned int
-	body := hold(response, func(start []byte) bool {
+	body := hold(response, func(held *heldBody) bool {
 		for last.kind == opening {
-			text, complete := nextEvent(start[scanned:])
+			text, complete := nextEvent(held.start[scanned:])
 			if !complete {
 				return false
 			}
@@ -43,9 +43,9 @@ func inspectStream(request *http.Request, response *http.Response) *Failure {
 	}
 	switch {
 	case last.kind == failed:
-		return failedResponse(response, last.data, nil)
+		return failedResponse(response, []byte(last.data), nil)
 	case last.kind == opening && body.broken() != nil:
-		return failedResponse(response, "", body.err)
+		return failedResponse(response, nil, body.err)
 	case last.kind == opening, last.kind == output && known:
 		response.Body = &watchedBody{ReadCloser: body, known: known}
 	}

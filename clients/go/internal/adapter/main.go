@@ -23,10 +23,10 @@ type command struct {
 	Op, ID, Client, Via, Method, URL, Body string
 	Headers                                map[string]string
 	OneShot, CircuitOpen, HookThrows       bool
-	DeadlineMs                             time.Duration
+	DeadlineMs                             int
 	Config                                 struct {
 		retrydecider.Config
-		TimeoutMs time.Duration
+		TimeoutMs int
 	}
 	Facts struct {
 		retrydecider.Failure
@@ -54,7 +54,7 @@ func main() {
 			continue
 		}
 		if err == nil && clients[c.Client] == nil {
-			c.Config.Timeout, c.Config.Hooks = c.Config.TimeoutMs*time.Millisecond, hooks
+			c.Config.Timeout, c.Config.Hooks = time.Duration(c.Config.TimeoutMs)*time.Millisecond, hooks
 			clients[c.Client], err = retrydecider.New(c.Config.Config)
 		}
 		if err != nil {
@@ -62,7 +62,7 @@ func main() {
 		}
 		ctx := retrydecider.WithOptions(context.WithValue(context.Background(), commandKey{}, &c), c.Options)
 		if c.DeadlineMs > 0 {
-			ctx, cancels[c.ID] = context.WithTimeout(ctx, c.DeadlineMs*time.Millisecond)
+			ctx, cancels[c.ID] = context.WithTimeout(ctx, time.Duration(c.DeadlineMs)*time.Millisecond)
 		} else {
 			ctx, cancels[c.ID] = context.WithCancel(ctx)
 		}

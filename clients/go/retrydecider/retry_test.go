@@ -1,0 +1,70 @@
+package retrydecider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+)
+
+func TestAfterOutputOnlyAResumableCallIsRetried(t *testing.T) {
+	d := inProcess(t, Hooks{})
+	stream := func(_ context.Context, a *Attempt) (string, error) {
+		if a.Resume {
+			return "resumed", nil
+		}
+		a.OutputStarted = true
+		return "partial", io.ErrUnexpectedEOF
+	}
+	text, err := Retry(t.Context(), d, stream)
+	if decision, _ := DecisionOf(err); text != "partial" || !errors.Is(err, io.ErrUnexpectedEOF) || decision.GetReason() != deciderv1.Reason_REASON_UNSAFE_REPLAY {
+		t.Errorf("got %q, %v, %v", text, err, decision)
+	}
+	ctx := WithOptions(t.Context(), Options{Context: map[string]string{"resumable": "true"}})
+	if text, err := Retry(ctx, d, stream); text != "resumed" || err != nil {
+		t.Errorf("got %q, %v", text, err)
+	}
+}
+
+func TestOptionsAreLaidOverEachOther(t *testing.T) {
+	d := &Decider{config: Config{Defaults: Options{Provider: "p", Model: "m", Context: map[string]string{"a": "1", "b": "1"}}}}
+	ctx := WithOptions(t.Context(), Options{RequestID: "r", Context: map[string]string{"b": "2"}})
+	got := d.options(WithOptions(ctx, Options{Model: "n", NonIdempotent: true}))
+	if fmt.Sprint(got) != "{p n map[a:1 b:2] r true}" || d.config.Defaults.Context["b"] != "1" {
+		t.Errorf("got %v from %v", got, d.config.Defaults)
+	}
+}
+
+func TestDecideRefusesAFailureWithNoAttempt(t *testing.T) {
+	if _, err := inProcess(t, Hooks{}).Decide(t.Context(), Failure{Status: 500}); err == nil || !strings.Contains(err.Error(), "attempt") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestDescribe(t *testing.T) {
+	err := &url.Error{Op: "Post", URL: "https://me:p@ss@host/v1?key=k", Err: errors.Join(io.EOF, errors.New("\xff"))}
+	got := describe(err)
+	if want := `*url.Error: Post "https://host/v1": EOF`; !strings.HasPrefix(got, want) || !strings.HasSuffix(got, "caused by *errors.errorString: ?") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestCountersForgetOldAttemptsAndIdleProviders(t *testing.T) {
+	cs, start := &inProcess(t, Hooks{}).counters, time.Unix(1000, 0)
+	for second := range 25 {
+		cs.of("busy").record(start.Add(time.Duration(second)*time.Second), second%2 == 0)
+	}
+	for i := range 3 * maxProviders {
+		cs.of(fmt.Sprint(i))
+		cs.of("busy")
+	}
+	if _, attempts, failures := cs.of("busy").read(start.Add(26 * time.Second)); attempts != 8 || failures != 4 || len(cs.providers) != maxProviders {
+		t.Errorf("got %d attempts, %d failures and %d providers", attempts, failures, len(cs.providers))
+	}
+}
