@@ -3,7 +3,7 @@ include ../../tools.mk
 BIN := node_modules/.bin
 INSTALLED := node_modules/.package-lock.json
 
-.PHONY: build test lint generate
+.PHONY: build mock-provider test test-package bench lint generate
 
 build: dist/index.js
 
@@ -11,14 +11,31 @@ $(INSTALLED): package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
 dist/index.js: $(INSTALLED) tsconfig.json $(shell find src -name '*.ts')
+	rm -rf dist
 	$(BIN)/tsc
 
-test: build
+$(DECIDER):
+	$(MAKE) -C $(ROOT) build
+
+mock-provider:
+	go build -o $(ROOT)/bin/mock-provider ../conformance/cmd/mock-provider
+
+test: build $(DECIDER) mock-provider
 	node --test test/*.test.js
+	go run ../conformance/cmd/run -decider $(DECIDER) -- node test/adapter.js
+
+# Installs the packed tarball in an empty project outside the checkout.
+test-package: build $(DECIDER) mock-provider
+	node test/consumer/check.js
+
+# The overhead on a successful call. ARGS='SECONDS_PER_ROW ROW_REGEXP' narrows it.
+bench: build mock-provider
+	node bench/overhead.js $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/tsc --noEmit
 	$(BIN)/eslint .
+	$(BIN)/prettier --check --log-level warn src test bench
 
 generate: $(INSTALLED) $(BUF)
 	$(BUF) generate

@@ -7,6 +7,7 @@ export default defineConfig(
   { ignores: ["dist", "src/gen"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["test/**/*.ts"], extends: [typescript.configs.recommended] },
   {
     files: ["src/**/*.ts"],
     extends: [typescript.configs.recommendedTypeChecked],

@@ -3,6 +3,7 @@ import { isCancellation } from "./errors.js";
 import { cleanFacts } from "./facts.js";
 import type { Connection } from "./rpc.js";
 import { readSettings, type ConnectionOptions, type Settings } from "./settings.js";
+import { sleep } from "./signals.js";
 import { standIn } from "./stand-in.js";
 import type { Decision, Facts, Logger, RetryOutcome } from "./types.js";
 
@@ -16,7 +17,7 @@ export interface ClientOptions extends ConnectionOptions {
 export interface DecideOptions {
   /** Ends the RPC at once; `decide` then rejects with the signal's reason. */
   signal?: AbortSignal;
-  /** Log no warning if the stand-in rule answers. The decision's `message` holds the cause. */
+  /** Log no warning if the stand-in rule answers. The decision's `cause` says why it did. */
   quiet?: boolean;
 }
 
@@ -38,7 +39,7 @@ export class Client {
   }
 
   /**
-   * Asks what to do about one failure. If the decider gives no answer within 500 ms, the stand-in
+   * Asks what to do about one failure. If the decider gives no answer in time, the stand-in
    * rule does and sets `standIn`, so this rejects only on an abort or a bad `attempt`.
    */
   async decide(facts: Facts, { signal, quiet }: DecideOptions = {}): Promise<Decision> {
@@ -49,7 +50,7 @@ export class Client {
       return decision;
     } catch (error) {
       signal?.throwIfAborted();
-      const decision = standIn(clean, isCancellation(facts.error), JSON.stringify((error as Error).message));
+      const decision = standIn(clean, isCancellation(facts.error), (error as Error).message);
       if (!quiet && !this.#outageLogged) {
         this.#outageLogged = true;
         this.logger.warn(`retry-decider: ${decision.message}`);
@@ -68,14 +69,14 @@ export class Client {
     this.#reports.add(sent);
   }
 
-  /** Waits for pending reports, 500 ms at most, and disconnects. The stand-in rule makes any later decision. */
+  /** Gives pending reports the time of one decision, and disconnects. The stand-in rule makes any later decision. */
   async close(): Promise<void> {
     this.#closed = true;
-    await Promise.all(this.#reports);
-    await this.#connection?.then(
-      (connection) => connection.close(),
-      () => undefined,
-    );
+    // Nothing else holds the process while the reports finish.
+    const flushed = new AbortController();
+    await Promise.race([Promise.all(this.#reports), sleep(this.#settings.timeoutMs, flushed.signal)]);
+    flushed.abort();
+    (await this.#connection)?.close();
   }
 
   async #connect(): Promise<Connection> {

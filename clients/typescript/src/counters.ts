@@ -1,4 +1,4 @@
-import { sleep } from "./sleep.js";
+import { sleep } from "./signals.js";
 
 const WINDOW_SECONDS = 10;
 const MAX_PROVIDERS = 256;

@@ -1,3 +1,4 @@
+import { format } from "node:util";
 import type { Decision, Facts } from "./types.js";
 
 const MAX_CHAIN = 8;
@@ -5,7 +6,7 @@ const MAX_CHAIN = 8;
 /** Carries a decision on a response, since headers are all that every SDK's error keeps of one. */
 export const DECISION_HEADER = "x-decider-decision";
 
-const decisions = new WeakMap<object, Decision>();
+const decisions = new WeakMap<object, { decision: Decision; at: number }>();
 
 export type Fields = Record<string, unknown>;
 
@@ -31,7 +32,7 @@ function chainOf(error: unknown): unknown[] {
 export function describeError(error: unknown): string {
   return chainOf(error ?? "")
     .map((link) => {
-      if (typeof link !== "object") return String(link as string);
+      if (typeof link !== "object") return format("%s", link);
       const { name, code, message } = fieldsOf(link);
       // The OpenAI and Anthropic errors are all named "Error"; their classes say more.
       const type =
@@ -73,9 +74,20 @@ export function isCancellation(error: unknown): boolean {
   return /\b(AbortError|APIUserAbortError)\b/.test(text) && !/\bTimeoutError\b/.test(text);
 }
 
+export function timeoutError(): Error {
+  return new DOMException("the attempt timed out", "TimeoutError");
+}
+
 /** Marks the direct cause too, since the Vercel AI SDK keeps that and drops the error. */
 export function attachDecision(error: unknown, decision: Decision): void {
-  for (const link of [error, fieldsOf(error).cause]) decisions.set(fieldsOf(link), decision);
+  for (const link of [error, fieldsOf(error).cause])
+    decisions.set(fieldsOf(link), { decision, at: performance.now() });
+}
+
+/** Whether a call that ran since `start` gave up with this error. An older mark means a reused error object. */
+export function decidedSince(error: unknown, start: number): boolean {
+  const marks = chainOf(error).flatMap((link) => decisions.get(fieldsOf(link)) ?? []);
+  return marks.length > 0 ? marks.some(({ at }) => at >= start) : decisionOf(error) !== undefined;
 }
 
 /** The decision as JSON in ASCII, which is all that a header can hold. */
@@ -90,7 +102,7 @@ export function decisionOf(errorOrResponse: unknown): Decision | undefined {
     const headers = link.headers ?? link.responseHeaders;
     const header =
       headers instanceof Headers ? headers.get(DECISION_HEADER) : fieldsOf(headers)[DECISION_HEADER];
-    const decision = decisions.get(link) ?? (parseJson(header) as Decision | undefined);
+    const decision = decisions.get(link)?.decision ?? (parseJson(header) as Decision | undefined);
     if (decision) return decision;
   }
   return undefined;

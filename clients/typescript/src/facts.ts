@@ -56,7 +56,7 @@ export function redact(text: string): string {
 }
 
 function allowedHeaders(headers: NonNullable<Facts["headers"]>): Record<string, string> {
-  const entries = Symbol.iterator in headers ? [...(headers as Headers)] : Object.entries(headers);
+  const entries = Symbol.iterator in headers ? [...headers] : Object.entries(headers);
   const all = entries
     .filter(([name, value]) => value !== undefined && name.length <= MAX_VALUE_BYTES)
     .map(([name, value]) => [name.toLowerCase(), clip(String(value), MAX_VALUE_BYTES)] as const);

@@ -1,6 +1,11 @@
-export { Client as Decider, type ClientOptions as DeciderOptions, type DecideOptions } from "./client.js";
+export type { Attempt } from "./call.js";
+export type { DecideOptions } from "./client.js";
 export type { Counters, Load } from "./counters.js";
+export { Decider, type DeciderOptions, type FetchOptions, type Middleware } from "./decider.js";
 export { decisionOf } from "./errors.js";
+export { redact } from "./facts.js";
+export { noSdkRetries } from "./http/sdk-retries.js";
+export type { AttemptEvent, CallOptions, FailureEvent, Hooks, RetryEvent } from "./options.js";
 export type { ConnectionOptions } from "./settings.js";
-export { sleep } from "./sleep.js";
+export { sleep } from "./signals.js";
 export type { Decision, Facts, Logger, RetryOutcome } from "./types.js";

@@ -1,147 +1,120 @@
-// The only module that loads gRPC and protobuf. It is imported at the first failure.
+// This module loads gRPC and protobuf, so it is imported only at the first failure.
+import { lookup } from "node:dns/promises";
 import { setTimeout as delay } from "node:timers/promises";
-import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
-import type { DescMessage, MessageInitShape, MessageShape } from "@bufbuild/protobuf";
-import { Client, credentials, Metadata, type ChannelOptions } from "@grpc/grpc-js";
 import type { CleanFacts } from "./facts.js";
-import { Action, Advice, DeciderService, FailureClass, Reason } from "./gen/decider/v1/decider_pb.js";
-import type { Settings } from "./settings.js";
+import { Action, Advice, FailureClass, Reason, type DecideResponse } from "./gen/decider/v1/decider_pb.js";
+import { isConnectionLost, Replica } from "./replica.js";
+import type { Settings, Target } from "./settings.js";
+import { abortable } from "./signals.js";
 import type { Decision, RetryOutcome } from "./types.js";
 
-const TIMEOUT_MS = 500;
-/** How long one address may stay silent before the next is asked too. */
-const HEDGE_MS = 150;
+/** How long the addresses behind a dns:/// name are kept. */
+const LOOKUP_TTL_MS = 1000;
 
-const CHANNEL_OPTIONS: ChannelOptions = {
-  "grpc.service_config": JSON.stringify({
-    loadBalancingConfig: [{ round_robin: {} }],
-    // Covers a replica behind a DNS name that goes away with a call in flight.
-    methodConfig: [
-      {
-        name: [{ service: DeciderService.typeName, method: "Decide" }],
-        retryPolicy: {
-          maxAttempts: 3,
-          initialBackoff: "0.005s",
-          maxBackoff: "0.02s",
-          backoffMultiplier: 2,
-          retryableStatusCodes: ["UNAVAILABLE"],
-        },
-      },
-    ],
-  }),
-  "grpc.service_config_disable_resolution": 1,
-  "grpc.initial_reconnect_backoff_ms": 100,
-  "grpc.max_reconnect_backoff_ms": 500,
-  "grpc.dns_min_time_between_resolutions_ms": 1000,
-  // Drops a connection whose peer vanished without closing it. The server allows a ping every 10 s.
-  "grpc.keepalive_time_ms": 15_000,
-  "grpc.keepalive_timeout_ms": 2000,
-  // HTTPS_PROXY is there for the provider; grpc-js would send even loopback calls through it.
-  "grpc.enable_http_proxy": 0,
-  "grpc.enable_channelz": 0,
-  "grpc.use_local_subchannel_pool": 1,
-};
-
-interface Method<I extends DescMessage, O extends DescMessage> {
-  name: string;
-  input: I;
-  output: O;
-}
-
-/** Calls the decider's replicas in turn. An idle connection does not keep the process alive. */
+/** Calls the decider's replicas in turn. */
 export class Connection {
-  readonly #clients: Client[];
-  readonly #metadata = new Metadata();
+  readonly #settings: Settings;
+  /** Each target's replicas, by address. */
+  readonly #pools = new Map<Target, Map<string | undefined, Replica>>();
+  #refreshed?: Promise<unknown>;
+  #staleAt = 0;
   #turn = 0;
 
-  constructor({ targets, token, tls }: Settings) {
-    const security = tls ? credentials.createSsl(tls.ca, tls.key, tls.cert) : credentials.createInsecure();
-    this.#clients = targets.map((target) => new Client(target, security, CHANNEL_OPTIONS));
-    if (token) this.#metadata.set("authorization", `Bearer ${token}`);
+  constructor(settings: Settings) {
+    this.#settings = settings;
   }
 
   async decide(facts: CleanFacts, signal?: AbortSignal): Promise<Decision> {
-    const answer = await this.#call(DeciderService.method.decide, facts, signal);
-    if (answer.action !== Action.RETRY && answer.action !== Action.FAIL) {
-      throw new Error(`unknown action ${answer.action}`);
+    const { timeoutMs } = this.#settings;
+    const ended = new AbortController();
+    const giveUp = (): void => ended.abort(new Error(`no answer in ${timeoutMs} ms`));
+    // The sockets do not hold the process, so this timer must. If the application blocked the event
+    // loop, the answer may be waiting; setImmediate lets it be read first.
+    const timer = setTimeout(() => setImmediate(giveUp), timeoutMs);
+    try {
+      return toDecision(
+        await abortable(abortable(this.#firstAnswer(facts, ended.signal), ended.signal), signal),
+      );
+    } finally {
+      clearTimeout(timer);
+      ended.abort();
     }
-    return {
-      action: answer.action === Action.RETRY ? "retry" : "fail",
-      delayMs: answer.delayMs,
-      reason: nameOf(Reason, answer.reason),
-      failureClass: nameOf(FailureClass, answer.failureClass),
-      advice: nameOf(Advice, answer.advice),
-      group: answer.group,
-      hintMs: answer.hintMs,
-      maxRetries: answer.maxRetries,
-      resume: answer.resume,
-      message: answer.message,
-      policyVersion: answer.policyVersion,
-      trace: answer.trace.map(({ stage, subject, detail, layer }) => ({ stage, subject, detail, layer })),
-      standIn: false,
-    };
   }
 
+  /** Tries one replica at a time, since a report that arrived twice would count twice. */
   async report(outcome: RetryOutcome): Promise<void> {
-    await this.#call(DeciderService.method.report, outcome);
+    for (const replica of await this.#inTurn(this.#turn - 1)) {
+      const sent = replica.call((stub, options) => stub.report(outcome, options));
+      if (await sent.catch(() => undefined)) return;
+    }
   }
 
   close(): void {
-    for (const client of this.#clients) client.close();
+    for (const replica of this.#replicas()) replica.close();
   }
 
-  /** Takes the first answer, moving on to the next address when one fails or is slow. */
-  async #call<I extends DescMessage, O extends DescMessage>(
-    method: Method<I, O>,
-    request: MessageInitShape<I>,
-    signal?: AbortSignal,
-  ): Promise<MessageShape<O>> {
-    signal?.throwIfAborted();
-    const bytes = Buffer.from(toBinary(method.input, create(method.input, request)));
-    const deadline = Date.now() + TIMEOUT_MS;
-    const first = this.#turn++ % this.#clients.length;
-    const ended = new AbortController();
-    const end = (): void => ended.abort();
-    signal?.addEventListener("abort", end);
-    try {
-      const answers: Promise<Buffer>[] = [];
-      for (const client of [...this.#clients.slice(first), ...this.#clients.slice(0, first)]) {
-        answers.push(this.#send(client, method.name, bytes, deadline, ended.signal));
-        const slow = delay(HEDGE_MS, undefined, { signal: ended.signal });
-        const answered = await Promise.race([Promise.any(answers).catch(() => undefined), slow]);
-        if (answered) break;
-      }
-      return fromBinary(method.output, await Promise.any(answers));
-    } catch (error) {
-      throw error instanceof AggregateError ? error.errors[0] : error;
-    } finally {
-      signal?.removeEventListener("abort", end);
-      end();
+  /** Asks the next replica too whenever one is down, or stays silent for a quarter of the timeout. */
+  async #firstAnswer(facts: CleanFacts, signal: AbortSignal): Promise<DecideResponse> {
+    const answers: Promise<DecideResponse>[] = [];
+    for (const replica of await this.#inTurn(this.#turn++)) {
+      const answer = replica.call((stub, options) => stub.decide(facts, options), signal);
+      answers.push(answer);
+      const slow = delay(this.#settings.timeoutMs / 4, undefined, { signal });
+      const first = await Promise.race([answer, Promise.any(answers), slow]).catch((error: unknown) => {
+        if (signal.aborted || !isConnectionLost(error)) throw error;
+      });
+      if (first) return first;
     }
+    return Promise.any(answers).catch((all: AggregateError) => Promise.reject(all.errors[0] as Error));
   }
 
-  #send(
-    client: Client,
-    method: string,
-    request: Buffer,
-    deadline: number,
-    signal: AbortSignal,
-  ): Promise<Buffer> {
-    const asIs = (bytes: Buffer): Buffer => bytes;
-    return new Promise((resolve, reject) => {
-      const path = `/${DeciderService.typeName}/${method}`;
-      const call = client.makeUnaryRequest(
-        path,
-        asIs,
-        asIs,
-        request,
-        this.#metadata,
-        { deadline },
-        (error, answer) => (answer ? resolve(answer) : reject(error ?? new Error("no answer"))),
-      );
-      signal.addEventListener("abort", () => call.cancel());
-    });
+  /** Every replica, starting with the one whose turn it is. */
+  async #inTurn(turn: number): Promise<Replica[]> {
+    if (performance.now() >= this.#staleAt) {
+      this.#staleAt = performance.now() + LOOKUP_TTL_MS;
+      this.#refreshed = Promise.allSettled(this.#settings.targets.map((target) => this.#refresh(target)));
+    }
+    await this.#refreshed;
+    const replicas = this.#replicas();
+    if (replicas.length === 0) throw new Error("its name has no address");
+    return [...replicas.splice(turn % replicas.length), ...replicas];
   }
+
+  #replicas(): Replica[] {
+    return [...this.#pools.values()].flatMap((pool) => [...pool.values()]);
+  }
+
+  /** A failed look-up leaves the last addresses. A dropped replica's connection closes once it is idle. */
+  async #refresh(target: Target): Promise<void> {
+    const found =
+      "host" in target && target.everyAddress ? await lookup(target.host, { all: true }) : undefined;
+    const addresses = found?.map(({ address }) => address).sort() ?? [undefined];
+    const known = this.#pools.get(target);
+    const replicaAt = (address?: string): Replica =>
+      known?.get(address) ?? new Replica(this.#settings, target, address);
+    this.#pools.set(target, new Map(addresses.map((address) => [address, replicaAt(address)])));
+  }
+}
+
+function toDecision(answer: DecideResponse): Decision {
+  if (answer.action !== Action.RETRY && answer.action !== Action.FAIL) {
+    throw new Error(`unknown action ${answer.action}`);
+  }
+  return {
+    action: answer.action === Action.RETRY ? "retry" : "fail",
+    delayMs: answer.delayMs,
+    reason: nameOf(Reason, answer.reason),
+    failureClass: nameOf(FailureClass, answer.failureClass),
+    advice: nameOf(Advice, answer.advice),
+    group: answer.group,
+    hintMs: answer.hintMs,
+    maxRetries: answer.maxRetries,
+    resume: answer.resume,
+    message: answer.message,
+    policyVersion: answer.policyVersion,
+    trace: answer.trace.map(({ stage, subject, detail, layer }) => ({ stage, subject, detail, layer })),
+    standIn: false,
+  };
 }
 
 /** A value that a newer decider added reads as "unspecified". */

@@ -23,10 +23,11 @@ export function standIn(facts: CleanFacts, canceled: boolean, cause: string): De
     hintMs,
     maxRetries: MAX_RETRIES,
     resume: false,
-    message: `the decider did not answer, so the stand-in rule applies: ${cause}`,
+    message: `the decider did not answer, so the stand-in rule applies: ${JSON.stringify(cause)}`,
     policyVersion: "",
     trace: [],
     standIn: true,
+    cause,
   };
 }
 

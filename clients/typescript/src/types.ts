@@ -52,6 +52,8 @@ export interface Decision {
   trace: { stage: string; subject: string; detail: string; layer: string }[];
   /** The decider did not answer, so the client's stand-in rule did. */
   standIn: boolean;
+  /** With `standIn`, why the decider did not answer. */
+  cause?: string;
 }
 
 /** How one retry turned out. Apart from `success`, it repeats the facts and decision that led to the retry. */

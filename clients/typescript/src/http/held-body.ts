@@ -1,0 +1,100 @@
+import { MAX_BODY_BYTES } from "../facts.js";
+import { ReleasedResponse, type BodySource } from "./released-response.js";
+import type { StreamWatcher } from "./sse.js";
+
+type Read = Awaited<ReturnType<ReadableStreamDefaultReader<Uint8Array>["read"]>>;
+
+/** The cause when a stream closes cleanly but too soon. The decider knows these words. */
+export function cutError(): Error {
+  return new Error("stream ended before its final event: unexpected EOF");
+}
+
+/** Reads the start of a response's body, and can then hand the response on as if it had not. */
+export class HeldBody implements BodySource {
+  size = 0;
+  ended = false;
+  /** Why the body broke off, if it did. */
+  error?: unknown;
+  readonly #response: Response;
+  readonly #reader?: ReadableStreamDefaultReader<Uint8Array>;
+  readonly #watcher?: StreamWatcher;
+  readonly #chunks: Uint8Array[] = [];
+  /** A read that outlasted `hold`. */
+  #pending?: Promise<Read>;
+
+  constructor(response: Response, watcher?: StreamWatcher) {
+    this.#response = response;
+    this.#reader = response.body?.getReader();
+    this.#watcher = watcher;
+    this.ended = !this.#reader;
+  }
+
+  /** Reads until `enough` says so, the body ends or breaks, 64 KiB are passed, or `ms` are up. */
+  async hold(ms: number, enough?: (chunk: Uint8Array) => boolean): Promise<void> {
+    let timer: NodeJS.Timeout | undefined;
+    const timeUp = new Promise<undefined>((resolve) => (timer = setTimeout(resolve, ms, undefined)));
+    try {
+      while (!this.ended && this.size <= MAX_BODY_BYTES) {
+        const read = await Promise.race([(this.#pending ??= this.#reader!.read()), timeUp]);
+        if (!read) return;
+        const chunk = this.#take(read);
+        if (!chunk) return;
+        this.#chunks.push(chunk);
+        this.size += chunk.length;
+        if (enough?.(chunk)) return;
+      }
+    } catch (error) {
+      this.ended = true;
+      this.error = error;
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** The first 64 KiB that are held. */
+  text(): string {
+    return this.#bytes().toString("utf8", 0, MAX_BODY_BYTES);
+  }
+
+  discard(reason?: unknown): void {
+    this.#reader?.cancel(reason).catch(() => undefined);
+  }
+
+  /** The response with its whole body, what was held included. */
+  release(headers = this.#response.headers): Response {
+    return new ReleasedResponse(this.#response, headers, this);
+  }
+
+  whole(): Buffer | undefined {
+    return this.ended && !this.error && !this.#watcher ? this.#bytes() : undefined;
+  }
+
+  stream(): ReadableStream<Uint8Array> {
+    const pull = async (controller: ReadableStreamDefaultController<Uint8Array>): Promise<void> => {
+      const chunk =
+        this.#chunks.shift() ??
+        (this.ended ? undefined : this.#take(await (this.#pending ?? this.#reader!.read())));
+      if (chunk) controller.enqueue(chunk);
+      else if (this.error !== undefined) controller.error(this.error);
+      else if (this.#watcher?.unfinished) controller.error(cutError());
+      else controller.close();
+    };
+    // With no read-ahead, an error cannot overtake the chunks before it.
+    return new ReadableStream({ pull, cancel: (reason) => this.discard(reason) }, { highWaterMark: 0 });
+  }
+
+  #bytes(): Buffer {
+    const [only] = this.#chunks;
+    return only?.length === this.size
+      ? Buffer.from(only.buffer, only.byteOffset, only.length)
+      : Buffer.concat(this.#chunks);
+  }
+
+  #take({ done, value }: Read): Uint8Array | undefined {
+    this.#pending = undefined;
+    this.ended = done;
+    if (done) this.#watcher?.end();
+    else this.#watcher?.feed(value);
+    return value;
+  }
+}

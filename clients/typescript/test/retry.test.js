@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { CircuitState, circuitBreaker, ConsecutiveBreaker, handleAll } from "cockatiel";
+import { decisionOf } from "retry-decider";
+import { newClient, startDecider, startProvider } from "./harness.js";
+
+const [server, provider] = await Promise.all([startDecider(), startProvider()]);
+after(() => [server, provider].forEach(({ stop }) => stop()));
+
+const unavailable = () => Object.assign(new Error("unavailable"), { status: 503 });
+const post = { method: "POST", body: '{"model":"fragile-1"}' };
+
+test("an outside circuit breaker stops the retries, and then the calls", async () => {
+  const { url, requests } = await provider.script({ error: "overloaded" });
+  const { decider } = newClient(server.address);
+  const breaker = circuitBreaker(handleAll, { breaker: new ConsecutiveBreaker(2), halfOpenAfter: 60_000 });
+  const send = async () =>
+    Promise.reject(Object.assign(unavailable(), { body: await (await fetch(url + "/v1", post)).text() }));
+  const call = () =>
+    decider.retry(() => breaker.execute(send), {
+      onError: () => ({ circuitOpen: breaker.state === CircuitState.Open }),
+    });
+
+  await assert.rejects(
+    call(),
+    (error) => error.status === 503 && decisionOf(error).reason === "circuit_open",
+  );
+  await assert.rejects(call(), { isBrokenCircuitError: true });
+  assert.equal(await requests(), 2);
+});
+
+test("a breaker under the fetch drop-in leaves the provider's response", async () => {
+  const { url, requests } = await provider.script({ error: "overloaded" });
+  const { decider } = newClient(server.address);
+  const failures = handleAll.orWhenResult((response) => response.status >= 500);
+  const breaker = circuitBreaker(failures, { breaker: new ConsecutiveBreaker(2), halfOpenAfter: 60_000 });
+  const guarded = decider.fetchWith({
+    fetch: (input, init) => breaker.execute(() => fetch(input, init)),
+    onError: () => ({ circuitOpen: breaker.state === CircuitState.Open }),
+  });
+
+  const response = await guarded(`${url}/v1`);
+  assert.deepEqual([response.status, decisionOf(response).reason], [503, "circuit_open"]);
+  await assert.rejects(guarded(`${url}/v1`), { isBrokenCircuitError: true });
+  assert.equal(await requests(), 2);
+});
+
+test("beforeRequest can refuse an attempt, but not hide the provider's error", async () => {
+  const { decider } = newClient(server.address);
+  const refuse = (n) => ({ beforeRequest: ({ attempt }) => assert.ok(attempt < n, "refused") });
+  const fail = () => Promise.reject(unavailable());
+  await assert.rejects(decider.retry(fail, refuse(1)), /refused/);
+  await assert.rejects(
+    decider.retry(fail, refuse(2)),
+    (error) => error.status === 503 && decisionOf(error).action === "fail",
+  );
+});
+
+test("an error object that is thrown by many calls is retried in each", async () => {
+  const { decider, waits } = newClient(server.address);
+  const error = unavailable();
+  for (let i = 0; i < 2; i++) await assert.rejects(decider.retry(() => Promise.reject(error)));
+  assert.equal(waits.length, 6);
+});
+
+test("any value may be thrown, and comes back as it was", async () => {
+  const { decider } = newClient(server.address);
+  const circular = { status: 400, error: {} };
+  circular.cause = circular.error.self = circular;
+  for (const value of [
+    undefined,
+    null,
+    7,
+    "\ud800",
+    Symbol("s"),
+    Object.create(null),
+    Object.freeze(new Error()),
+    circular,
+  ]) {
+    assert.equal(await decider.retry(() => Promise.reject(value)).catch((error) => error), value);
+  }
+});
+
+test("a hung attempt is retried after attemptTimeoutMs, and ended by the deadline", async () => {
+  const { decider, waits } = newClient(server.address);
+  const hang = ({ signal }) =>
+    new Promise((_, reject) => (signal.onabort = () => reject(new DOMException("", "AbortError"))));
+  assert.equal(
+    await decider.retry((attempt) => (attempt.attempt > 1 ? "ok" : hang(attempt)), { attemptTimeoutMs: 10 }),
+    "ok",
+  );
+  assert.match(waits[0], /\(timeout, backoff\)/);
+  await assert.rejects(
+    decider.retry(hang, { deadline: Date.now() + 200 }),
+    (error) => decisionOf(error).reason === "deadline",
+  );
+});
+
+test("fetch replays a Request and bytes, and finds the model in them", async () => {
+  const { decider } = newClient(server.address);
+  for (const argsFor of [
+    (url) => [new Request(url, post)],
+    (url) => [new URL(url), { ...post, body: Buffer.from(post.body) }],
+  ]) {
+    const { url, requests } = await provider.script({ status: 503, body: "busy" });
+    const response = await decider.fetch(...argsFor(`${url}/v1`));
+    assert.deepEqual(
+      [response.url, await response.text(), decisionOf(response).group],
+      [`${url}/v1`, "busy", "fragile"],
+    );
+    assert.equal(await requests(), 2);
+  }
+});
