@@ -6,7 +6,7 @@ VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD_FLAGS := -trimpath -ldflags '-X main.version=$(VERSION)'
 GENERATORS := $(PROTOC_GEN_GO) $(PROTOC_GEN_GRPC) $(PROTOC_GEN_VT)
 
-.PHONY: help build install run test test-go lint generate
+.PHONY: help build install run test test-go lint generate bench load
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## /{printf "  %-10s %s\n", $$1, $$2}' Makefile
@@ -35,3 +35,10 @@ lint: $(BUF) $(GOLANGCI_LINT) ## Run the linters and type checkers
 generate: $(BUF) $(GENERATORS) ## Regenerate code from proto/
 	PATH="$(subst / ,/:,$(dir $(GENERATORS))):$$PATH" $(BUF) generate
 	@for part in $(PARTS); do $(MAKE) -C $$part generate; done
+
+bench: build $(OPA) $(GHZ) ## Measure beside an empty gRPC server and OPA; needs Linux and h2load
+	go run ./bench -opa $(OPA) -ghz $(GHZ) $(ARGS)
+
+load: $(GHZ) ## Send 100,000 calls to the decider of `make run`, and print their latency
+	$(GHZ) --insecure --call decider.v1.DeciderService/Decide --total 100000 $(ARGS) \
+	  --data '{"status": 429, "attempt": 1, "retry_after": "8.515", "body": "inference tpm exhausted"}' 127.0.0.1:7429
