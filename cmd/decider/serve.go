@@ -40,7 +40,8 @@ environment: --http-listen from DECIDER_HTTP_LISTEN, and so on.`,
 	return cmd
 }
 
-// untilSignal ends ctx on SIGTERM or Ctrl-C. A second signal ends the process.
+// untilSignal ends ctx on SIGTERM or Ctrl-C. Further signals do not cut the drain
+// short, since wrappers such as timeout deliver each one twice.
 func untilSignal(ctx context.Context) context.Context {
 	// Neither a reload with nothing to reload nor a closed log pipe stops the service.
 	signal.Ignore(syscall.SIGHUP, syscall.SIGPIPE)
@@ -48,7 +49,6 @@ func untilSignal(ctx context.Context) context.Context {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	ctx, cancel := context.WithCancelCause(ctx)
 	go func() {
-		defer signal.Stop(signals)
 		if <-signals == os.Interrupt {
 			cancel(service.ErrInterrupted)
 		} else {
