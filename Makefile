@@ -6,7 +6,7 @@ VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD_FLAGS := -trimpath -ldflags '-X main.version=$(VERSION)'
 GENERATORS := $(PROTOC_GEN_GO) $(PROTOC_GEN_GRPC) $(PROTOC_GEN_VT)
 
-.PHONY: help build install run test test-go lint generate bench load
+.PHONY: help build install run test test-go lint breaking generate bench load
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## /{printf "  %-10s %s\n", $$1, $$2}' Makefile
@@ -31,6 +31,9 @@ lint: $(BUF) $(GOLANGCI_LINT) ## Run the linters and type checkers
 	$(BUF) format --diff --exit-code
 	$(GOLANGCI_LINT) run
 	@for part in $(PARTS); do $(MAKE) -C $$part lint; done
+
+breaking: $(BUF) ## Check that the API has only grown since SINCE (default: its first commit)
+	$(BUF) breaking --against '.git#ref=$(or $(SINCE),$(shell git log --reverse --format=%H -- proto | head -n 1))'
 
 generate: $(BUF) $(GENERATORS) ## Regenerate code from proto/
 	PATH="$(subst / ,/:,$(dir $(GENERATORS))):$$PATH" $(BUF) generate

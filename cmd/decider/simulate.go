@@ -2,17 +2,17 @@ package main
 
 import (
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
+	"github.com/retry-decider/decider/internal/page"
 	"github.com/retry-decider/decider/internal/policyfile"
 	"github.com/retry-decider/decider/internal/simulate"
 	"github.com/retry-decider/decider/internal/yamldoc"
@@ -23,10 +23,11 @@ const maxRuns = 10_000
 
 type simulateFlags struct {
 	simulate.Options
+	output
 	policies, only []string
 	scenarios, svg string
 	agents         int
-	json, print    bool
+	print          bool
 }
 
 func newSimulate() *cobra.Command {
@@ -42,7 +43,7 @@ the tasks abandoned and, per finished task, the requests refused and the time ta
   decider simulate --scenario token-bucket --agents 1000
   decider simulate --print-scenarios > mine.yaml && decider simulate --scenarios mine.yaml`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd.OutOrStdout()) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.policies, "policy", []string{"builtin"}, "a policy `FILE`, or builtin; repeat it to compare")
@@ -53,14 +54,14 @@ the tasks abandoned and, per finished task, the requests refused and the time ta
 	flags.Uint64Var(&f.Seed, "seed", 0, "the seed of the first run")
 	flags.IntVar(&f.Runs, "runs", 10, "runs of each scenario, each with the next seed")
 	flags.StringVar(&f.svg, "svg", "", "draw the load on the provider into `FILE`")
-	flags.BoolVar(&f.json, "json", false, "print JSON")
+	f.addFlag(cmd)
 	flags.BoolVar(&f.print, "print-scenarios", false, "print the built-in scenarios, as a start for your own")
 	return cmd
 }
 
-func (f *simulateFlags) run(out io.Writer) error {
+func (f *simulateFlags) run(cmd *cobra.Command) error {
 	if f.print {
-		_, err := io.WriteString(out, simulate.BuiltinYAML)
+		_, err := io.WriteString(cmd.OutOrStdout(), simulate.BuiltinYAML)
 		return err
 	}
 	if f.Runs < 1 || f.Runs > maxRuns || f.agents < 0 || f.agents > simulate.MaxAgents {
@@ -87,10 +88,7 @@ func (f *simulateFlags) run(out io.Writer) error {
 			return err
 		}
 	}
-	if f.json {
-		return printOutcomesJSON(out, comparison)
-	}
-	return printOutcomes(out, comparison)
+	return f.show(cmd, comparison, func(p *page.Page) { printOutcomes(p, comparison) }, false)
 }
 
 func (f *simulateFlags) readScenarios() (scenarios []simulate.Scenario, err error) {
@@ -138,38 +136,14 @@ func (f *simulateFlags) readPolicies() ([]simulate.Entrant, error) {
 	return entrants, nil
 }
 
-func printOutcomes(out io.Writer, c *simulate.Comparison) error {
-	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "Simulation, %d runs from seed %d; %s.\n\n", c.Runs, c.Seed, c.Clients())
-	fmt.Fprintln(table, "scenario\tagents\tpolicy\tabandoned  wasted/task  seconds/task")
+func printOutcomes(p *page.Page, c *simulate.Comparison) {
+	table := page.NewTable("scenario", ">agents", "policy", ">abandoned", ">wasted/task", ">seconds/task")
 	for i, scenario := range c.Scenarios {
 		for j, outcome := range c.Outcomes[i] {
 			abandoned, wasted, seconds := outcome.Figures()
-			fmt.Fprintf(table, "%s\t%6d\t%s\t%9s  %11s  %12s\n", scenario.Name, scenario.Agents, c.Entrants[j].Name, abandoned, wasted, seconds)
+			table.Add(page.Normal, scenario.Name, strconv.Itoa(scenario.Agents), c.Entrants[j].Name, abandoned, wasted, seconds)
 		}
 	}
-	return table.Flush()
-}
-
-func printOutcomesJSON(out io.Writer, c *simulate.Comparison) error {
-	type row struct {
-		Scenario       string   `json:"scenario"`
-		Policy         string   `json:"policy"`
-		Agents         int      `json:"agents"`
-		Abandoned      float64  `json:"abandoned"`
-		Refused        int      `json:"refused"`
-		WastedPerTask  *float64 `json:"wastedPerTask"` // null if no task finished, like the next
-		SecondsPerTask *float64 `json:"secondsPerTask"`
-	}
-	var rows []row
-	for i, scenario := range c.Scenarios {
-		for j, o := range c.Outcomes[i] {
-			r := row{Scenario: scenario.Name, Policy: c.Entrants[j].Name, Agents: scenario.Agents, Abandoned: o.Abandoned(), Refused: o.Refused}
-			if o.Finished > 0 {
-				r.WastedPerTask, r.SecondsPerTask = new(o.Wasted()), new(o.TaskTime.Seconds())
-			}
-			rows = append(rows, r)
-		}
-	}
-	return json.NewEncoder(out).Encode(map[string]any{"seed": c.Seed, "runs": c.Runs, "sharedClient": c.SharedClient, "results": rows})
+	p.Heading(fmt.Sprintf("Simulation, %d runs from seed %d; %s", c.Runs, c.Seed, c.Clients()))
+	p.Table(table)
 }

@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"encoding/json"
 	"fmt"
 	"runtime"
 
@@ -38,6 +39,30 @@ func Compare(scenarios []Scenario, entrants []Entrant, options Options) (*Compar
 		}
 	}
 	return c, group.Wait()
+}
+
+// MarshalJSON gives a row for each scenario and policy.
+func (c *Comparison) MarshalJSON() ([]byte, error) {
+	type row struct {
+		Scenario       string   `json:"scenario"`
+		Policy         string   `json:"policy"`
+		Agents         int      `json:"agents"`
+		Abandoned      float64  `json:"abandoned"`
+		Refused        int      `json:"refused"`
+		WastedPerTask  *float64 `json:"wastedPerTask"` // null if no task finished, like the next
+		SecondsPerTask *float64 `json:"secondsPerTask"`
+	}
+	var rows []row
+	for i, scenario := range c.Scenarios {
+		for j, o := range c.Outcomes[i] {
+			r := row{Scenario: scenario.Name, Policy: c.Entrants[j].Name, Agents: scenario.Agents, Abandoned: o.Abandoned(), Refused: o.Refused}
+			if o.Finished > 0 {
+				r.WastedPerTask, r.SecondsPerTask = new(o.Wasted()), new(o.TaskTime.Seconds())
+			}
+			rows = append(rows, r)
+		}
+	}
+	return json.Marshal(map[string]any{"seed": c.Seed, "runs": c.Runs, "sharedClient": c.SharedClient, "results": rows})
 }
 
 // Clients says in words how the agents reach the provider.
