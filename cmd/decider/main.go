@@ -57,6 +57,8 @@ func newRoot() *cobra.Command {
 		newExplain(),
 		newCheck(),
 		newTest(),
+		newReplay(),
+		newReport(),
 	)
 	return root
 }

@@ -18,10 +18,11 @@
 package decisionlog
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/segmentio/encoding/json" // six times as fast as the standard decoder
 )
 
 // Version is the version of the format that this release writes.

@@ -1,0 +1,164 @@
+package main
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retry-decider/decider/decide"
+	"github.com/retry-decider/decider/decide/lint"
+	"github.com/retry-decider/decider/internal/logscan"
+	"github.com/retry-decider/decider/internal/page"
+	"github.com/retry-decider/decider/internal/policyfile"
+	"github.com/retry-decider/decider/internal/replay"
+)
+
+type replayFlags struct {
+	logFlags
+	policyPath   string
+	list, strict bool
+}
+
+func newReplay() *cobra.Command {
+	var f replayFlags
+	cmd := &cobra.Command{
+		Use:   "replay LOG... --policy FILE",
+		Short: "Show which logged decisions a new policy would change",
+		Long: `Decide again about each failure in the logs of "serve --decision-log", plain or gzip,
+and count what would change. Where the policy needs a body or a context value that
+was not logged, the line is counted as one that cannot be judged.`,
+		Example: `  decider replay decisions.jsonl --policy new.yaml
+  decider replay decisions.jsonl* --policy new.yaml --since 24h --list
+  decider replay decisions.jsonl --policy tidied.yaml --strict     # it must change nothing`,
+		RunE: f.run,
+	}
+	addPolicyFlag(cmd, &f.policyPath, "judge with the policy in `FILE` (default: the built-in policy)")
+	cmd.Flags().BoolVar(&f.list, "list", false, "print each line that would change or cannot be judged, in place of the summary")
+	cmd.Flags().BoolVar(&f.strict, "strict", false, "exit with 1 if a decision would change or cannot be judged")
+	f.addFlags(cmd, 10)
+	return cmd
+}
+
+func (f *replayFlags) run(cmd *cobra.Command, paths []string) error {
+	p, err := policyfile.Load(f.policyPath)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(cmd.OutOrStdout())
+	var result *replay.Result
+	err = f.read(cmd, paths, func(logs *logscan.Logs) (err error) {
+		if f.list && page.IsTerminal(cmd.OutOrStdout()) {
+			logs.Progress = nil // the list would run into it
+		}
+		result, err = replay.Run(p, logs, f.lister(out))
+		return errors.Join(err, out.Flush())
+	})
+	if err != nil {
+		return err
+	}
+	findings := f.strict && result.Changed+result.Unjudged+result.Log.Newer.Count > 0
+	if !f.list {
+		return f.show(cmd, result, func(p *page.Page) { f.write(p, result) }, findings)
+	}
+	notes := page.New(cmd.ErrOrStderr())
+	writeLogStats(notes, &result.Log, false)
+	if err := notes.Flush(); err != nil || !findings {
+		return err
+	}
+	return errFindings
+}
+
+// lister returns what prints a line for --list. Flushing out reports any error.
+func (f *replayFlags) lister(out *bufio.Writer) func(logscan.Place, replay.Judgment) {
+	if !f.list {
+		return nil
+	}
+	encoder := json.NewEncoder(out)
+	return func(at logscan.Place, j replay.Judgment) {
+		if f.json {
+			_ = encoder.Encode(struct {
+				logscan.Place
+				replay.Judgment
+			}{at, j})
+			return
+		}
+		line := fmt.Sprintf("%s: %s: request %q, attempt %d: %s", at, j.Kind, j.RequestID, j.Attempt, outcomeText(j.Before, j.BeforeMs))
+		if j.Kind.Judged() {
+			line += " -> " + outcomeText(j.After, j.AfterMs)
+		}
+		fmt.Fprintln(out, page.Plain(line))
+	}
+}
+
+var replaySections = []struct {
+	kind          replay.Kind
+	heading, note string
+}{
+	{replay.RetryToFail, "Retried before, would now fail", ""},
+	{replay.FailToRetry, "Failed before, would now be retried", "The attempts that would follow these are not in the log."},
+	{replay.LongerWait, "Would wait longer", ""},
+	{replay.ShorterWait, "Would wait less", ""},
+	{replay.OtherResume, "Would resume the stream where it restarted, or the reverse", ""},
+	{replay.OtherLabel, "The same to the caller, by another group or for another reason", ""},
+	{replay.NeedsBody, "Cannot be judged, since bodies were not logged",
+		"They reach an errorRegex or a responsePath. Log with serve --decision-log-bodies, or cover that group with decider test."},
+	{replay.NeedsContext, "Cannot be judged, since a context value was not logged",
+		"The policy selects on a key that the logging one did not. Log with serve --decision-log-bodies."},
+	{replay.Invalid, "Cannot be judged, since the logged request is not valid", ""},
+}
+
+func (f *replayFlags) write(p *page.Page, r *replay.Result) {
+	p.Linef(page.Strong, "%s%s, replayed on policy %s", page.Count(r.Decisions, "decision"), timeSpan(&r.Log), r.PolicyVersion)
+	totals := page.NewTable("", ">", ">")
+	total := func(name string, count int64, style page.Style) {
+		if count == 0 {
+			style = page.Normal
+		}
+		totals.Add(style, name, page.Number(count), page.Percent(count, r.Decisions))
+	}
+	total("would change", r.Changed, page.Doubt)
+	total("would stay the same", r.Unchanged+r.Relabeled, page.Normal)
+	total("cannot be judged", r.Unjudged, page.Doubt)
+	p.Table(totals)
+	writeLogStats(p, &r.Log, r.Approximate)
+
+	for _, section := range replaySections {
+		if count := r.Kinds[section.kind]; count > 0 {
+			p.Heading(section.heading + ": " + page.Number(count))
+			f.writeGroups(p, r, section.kind)
+			if section.note != "" {
+				p.Linef(page.Faint, "  %s", section.note)
+			}
+		}
+	}
+}
+
+func (f *replayFlags) writeGroups(p *page.Page, r *replay.Result, kind replay.Kind) {
+	table := page.NewTable(">Count", "Class", "Status", "Before (mean wait)", "After", "First")
+	rest, rows := r.Kinds[kind], uint16(0)
+	for _, g := range r.Groups {
+		if g.Kind != kind || rows == f.top {
+			continue
+		}
+		after := "?"
+		if kind.Judged() {
+			after = outcomeText(g.After, g.MeanAfterMs)
+		}
+		table.Add(page.Normal, page.Number(g.Count), g.Class, statusText(g.Status), outcomeText(g.Before, g.MeanBeforeMs), after, g.First.String())
+		rest, rows = rest-g.Count, rows+1
+	}
+	p.Table(table)
+	if rest > 0 {
+		p.Linef(page.Normal, "  and %s more; see --top and --list", page.Number(rest))
+	}
+}
+
+func outcomeText(o replay.Outcome, delayMs int64) string {
+	if o.Action == decide.Retry.String() {
+		return "retry in " + lint.Duration(delayMs) + " by " + o.Group
+	}
+	return "fail (" + o.Reason + ") by " + o.Group
+}

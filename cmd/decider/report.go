@@ -1,0 +1,152 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/retry-decider/decider/decide/lint"
+	"github.com/retry-decider/decider/internal/logscan"
+	"github.com/retry-decider/decider/internal/page"
+	"github.com/retry-decider/decider/internal/report"
+)
+
+type reportFlags struct {
+	logFlags
+	markdown  bool
+	requestID string
+}
+
+func newReport() *cobra.Command {
+	var f reportFlags
+	cmd := &cobra.Command{
+		Use:   "report LOG...",
+		Short: "Sum up decision logs, or follow one call through them",
+		Long: `Read the logs of "serve --decision-log", plain or gzip, and print the commonest failures,
+how each group's retries fared, and the failures that no rule recognized. The
+summary never quotes a body or an error text.`,
+		Example: `  decider report decisions.jsonl
+  decider report replica-*/decisions.jsonl* --since 24h --markdown > daily.md
+  decider report decisions.jsonl --request-id 7f3a`,
+		RunE: f.run,
+	}
+	cmd.Flags().BoolVar(&f.markdown, "markdown", false, "print Markdown")
+	cmd.Flags().StringVar(&f.requestID, "request-id", "", "print every attempt of the call with this `ID`; exit with 1 if there is none")
+	f.addFlags(cmd, 5)
+	return cmd
+}
+
+func (f *reportFlags) run(cmd *cobra.Command, paths []string) error {
+	switch {
+	case f.json && f.markdown:
+		return usageError{errors.New("give --json or --markdown, not both")}
+	case cmd.Flags().Changed("request-id"):
+		return f.follow(cmd, paths)
+	}
+	var r *report.Report
+	err := f.read(cmd, paths, func(logs *logscan.Logs) (err error) {
+		r, err = report.Run(logs, int(f.top))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return f.show(cmd, r, func(p *page.Page) {
+		p.Markdown = f.markdown
+		writeTotals(p, r)
+		writeTopFailures(p, r)
+		writeGroupCounts(p, r)
+		writeUnrecognized(p, r)
+	}, false)
+}
+
+func writeTotals(p *page.Page, r *report.Report) {
+	p.Heading("Failed model calls" + timeSpan(&r.Log))
+	p.Linef(page.Normal, "%s in %s: %s retried, %s given up.",
+		page.Count(r.Decisions, "failed attempt"), page.Count(r.Calls, "call"), page.Number(r.Retries), page.Number(r.Fails))
+	if r.Reported > 0 {
+		p.Linef(page.Normal, "%s of %s succeeded (%s).", page.Number(r.Succeeded), page.Count(r.Reported, "reported retry"), page.Percent(r.Succeeded, r.Reported))
+	} else if r.Retries > 0 {
+		p.Linef(page.Doubt, "No client reported how a retry turned out, so there are no success rates.")
+	}
+	if r.Retries > 0 {
+		p.Linef(page.Normal, "Callers waited %s in all, %s a retry.", lint.Duration(r.WaitedMs), lint.Duration(r.WaitedMs/r.Retries))
+	}
+	if r.Fails > 0 {
+		var reasons []string
+		byCount := func(a, b string) int {
+			return cmp.Or(cmp.Compare(r.FailsByReason[b], r.FailsByReason[a]), cmp.Compare(a, b))
+		}
+		for _, reason := range slices.SortedFunc(maps.Keys(r.FailsByReason), byCount) {
+			reasons = append(reasons, page.Number(r.FailsByReason[reason])+" "+reason)
+		}
+		p.Linef(page.Normal, "Given up: %s.", strings.Join(reasons, ", "))
+	}
+	writeLogStats(p, &r.Log, r.Approximate)
+}
+
+func writeTopFailures(p *page.Page, r *report.Report) {
+	if len(r.TopFailures) == 0 {
+		return
+	}
+	p.Heading("Top failures")
+	table := page.NewTable(">Count", ">Share", "Class", "Status", "What happened", "Most from")
+	for _, f := range r.TopFailures {
+		most := originText(f.Most)
+		if most != "" {
+			most += " (" + page.Percent(f.MostCount, f.Count) + ")"
+		}
+		table.Add(page.Normal, page.Number(f.Count), page.Percent(f.Count, r.Decisions), f.Class, statusText(f.Status), f.Summary, most)
+	}
+	p.Table(table)
+}
+
+func writeGroupCounts(p *page.Page, r *report.Report) {
+	const mostRows = 50
+	if len(r.Groups) == 0 {
+		return
+	}
+	p.Heading("Retries by group")
+	table := page.NewTable("Group", ">Failures", ">Retries", ">Waited", ">Exhausted", ">Reported", ">Succeeded", "On attempt")
+	for _, g := range r.Groups[:min(len(r.Groups), mostRows)] {
+		table.Add(page.Normal, cmp.Or(g.Name, "(not named)"), page.Number(g.Decisions), page.Number(g.Retries), lint.Duration(g.WaitedMs),
+			page.Number(g.Exhausted), page.Number(g.Reported), page.Percent(g.Succeeded, g.Reported), attemptShares(&g.Counts))
+	}
+	p.Table(table)
+	if more := len(r.Groups) - mostRows; more > 0 {
+		p.Gap()
+		p.Linef(page.Normal, "And %s more, which --json lists.", page.Count(more, "group"))
+	}
+}
+
+// attemptShares says how a group's successes divide among attempts, with the late ones together.
+func attemptShares(c *report.Counts) string {
+	const late = 5
+	var counts [late + 1]int64
+	for attempt, count := range c.SucceededOn {
+		counts[min(attempt, late)] += count
+	}
+	var shares []string
+	for attempt, name := range [late + 1]string{2: "2nd", "3rd", "4th", "later"} {
+		if counts[attempt] > 0 && name != "" {
+			shares = append(shares, name+" "+page.Percent(counts[attempt], c.Succeeded))
+		}
+	}
+	return strings.Join(shares, ", ")
+}
+
+func writeUnrecognized(p *page.Page, r *report.Report) {
+	p.Heading(fmt.Sprintf("Failures that no rule recognized: %s", page.Number(r.Unrecognized)))
+	table := page.NewTable(">Count", "Status", "From", "Taken by", "First", "Its request id")
+	for _, u := range r.TopUnrecognized {
+		table.Add(page.Normal, page.Number(u.Count), statusText(u.Status), originText(u.Origin), u.Group, u.First.String(), u.RequestID)
+	}
+	p.Table(table)
+}
+
+func originText(o report.Origin) string { return strings.TrimSpace(o.Provider + " " + o.Model) }
