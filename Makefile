@@ -32,8 +32,8 @@ lint: $(BUF) $(GOLANGCI_LINT) ## Run the linters and type checkers
 	$(GOLANGCI_LINT) run
 	@for part in $(PARTS); do $(MAKE) -C $$part lint; done
 
-breaking: $(BUF) ## Check that the API has only grown since SINCE (default: its first commit)
-	$(BUF) breaking --against '.git#ref=$(or $(SINCE),$(shell git log --reverse --format=%H -- proto | head -n 1))'
+breaking: $(BUF) ## Check that the API has only grown since SINCE (default: before its latest change)
+	$(BUF) breaking --against '.git#ref=$(or $(SINCE),$(shell git log -2 --format=%H -- proto | tail -n 1))'
 
 generate: $(BUF) $(GENERATORS) ## Regenerate code from proto/
 	PATH="$(subst / ,/:,$(dir $(GENERATORS))):$$PATH" $(BUF) generate

@@ -3,6 +3,7 @@ package policy
 import (
 	"maps"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/retry-decider/decider/decide/classify"
@@ -32,7 +33,7 @@ var (
 		"INVALID_REQUEST":         {classify.InvalidRequest},
 		"CONTEXT_WINDOW_EXCEEDED": {classify.ContextLength},
 	}
-	// The plugin sends the harness's own code here, which serves for codes with no class.
+	// The plugin sends the harness's own code here.
 	codePath, _ = jsonpath.Parse("$.error.code")
 )
 
@@ -152,27 +153,27 @@ func harnessRetries(d *yamldoc.Doc, n *yamldoc.Node, what string) (int64, bool) 
 }
 
 // codeMatches turns retryableCodes into a match for each kind of code that is listed.
+// A failure is taken by its class, and also by the harness's own code for it, which
+// can differ: to the harness a 504 is SERVER, and not TIMEOUT.
 func codeMatches(codes []string) []Match {
-	transient, permanent, byStatus, byCode := Match{Transient: new(true)}, Match{}, Match{}, Match{Path: codePath}
+	transient, transientCode := Match{Transient: new(true)}, Match{Transient: new(true), Path: codePath}
+	permanent, otherCode, byStatus := Match{}, Match{Path: codePath}, Match{}
 	for _, code := range codes {
 		classes := codeClasses[code]
 		digits, isHTTP := strings.CutPrefix(code, "HTTP_")
 		switch statuses, isStatus := parseStatuses(digits); {
 		case isHTTP && isStatus:
 			byStatus.Statuses = append(byStatus.Statuses, statuses)
-		case classes == nil:
-			byCode.Values = append(byCode.Values, code)
-		case classes[0].NormallyTransient():
+		case slices.Contains(defaultCodes, code):
 			transient.Classes = append(transient.Classes, classes...)
+			transientCode.Values = append(transientCode.Values, code)
 		default:
 			permanent.Classes = append(permanent.Classes, classes...)
+			otherCode.Values = append(otherCode.Values, code)
 		}
 	}
-	var matches []Match
-	for _, m := range []Match{transient, permanent, byStatus, byCode} {
-		if len(m.Classes)+len(m.Statuses)+len(m.Values) > 0 {
-			matches = append(matches, m)
-		}
-	}
-	return matches
+	// Matches that need no look at the body go first.
+	return slices.DeleteFunc([]Match{transient, permanent, byStatus, transientCode, otherCode}, func(m Match) bool {
+		return len(m.Classes)+len(m.Statuses)+len(m.Values) == 0
+	})
 }

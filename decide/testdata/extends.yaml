@@ -34,5 +34,6 @@ cases:
   - {id: listed-class, policy: *harness, request: {status: 401, provider: listed}, want: {action: retry}}
   - {id: listed-status, policy: *harness, request: {status: 404, provider: listed}, want: {action: retry}}
   - {id: listed-code, policy: *harness, request: {body: {error: {code: STREAM_CLOSED}}, provider: listed}, want: {action: retry}}
+  - {id: listed-code-of-another-class, policy: *harness, request: {status: 504, body: {error: {code: SERVER}}, provider: listed}, want: {action: retry}}
   - {id: not-listed, policy: *harness, request: {status: 429, provider: listed}, want: {reason: not_retryable, group: listed, message: retryableCodes}}
   - {id: settings-with-no-provider, policy: {agent-default-model: {model: m}, llm-retry: {}}, request: {status: 429}, want: {group: builtin-rate-limit}}
