@@ -3,6 +3,7 @@ import { lookup } from "node:dns/promises";
 import { setTimeout as delay } from "node:timers/promises";
 import type { CleanFacts } from "./facts.js";
 import { Action, Advice, FailureClass, Reason, type DecideResponse } from "./gen/decider/v1/decider_pb.js";
+import { Queue } from "./queue.js";
 import { isConnectionLost, Replica } from "./replica.js";
 import type { Settings, Target } from "./settings.js";
 import { abortable } from "./signals.js";
@@ -10,12 +11,15 @@ import type { Decision, RetryOutcome } from "./types.js";
 
 /** How long the addresses behind a dns:/// name are kept. */
 const LOOKUP_TTL_MS = 1000;
+/** When thousands of calls fail at once, sending all their questions at once would use up each one's timeout. */
+const MAX_IN_FLIGHT = 32;
 
 /** Calls the decider's replicas in turn. */
 export class Connection {
   readonly #settings: Settings;
   /** Each target's replicas, by address. */
   readonly #pools = new Map<Target, Map<string | undefined, Replica>>();
+  readonly #queue = new Queue(MAX_IN_FLIGHT);
   #refreshed?: Promise<unknown>;
   #staleAt = 0;
   #turn = 0;
@@ -25,20 +29,8 @@ export class Connection {
   }
 
   async decide(facts: CleanFacts, signal?: AbortSignal): Promise<Decision> {
-    const { timeoutMs } = this.#settings;
-    const ended = new AbortController();
-    const giveUp = (): void => ended.abort(new Error(`no answer in ${timeoutMs} ms`));
-    // The sockets do not hold the process, so this timer must. If the application blocked the event
-    // loop, the answer may be waiting; setImmediate lets it be read first.
-    const timer = setTimeout(() => setImmediate(giveUp), timeoutMs);
-    try {
-      return toDecision(
-        await abortable(abortable(this.#firstAnswer(facts, ended.signal), ended.signal), signal),
-      );
-    } finally {
-      clearTimeout(timer);
-      ended.abort();
-    }
+    const answer = this.#queue.run(() => this.#timelyAnswer(facts, signal));
+    return toDecision(await abortable(answer, signal));
   }
 
   /** Tries one replica at a time, since a report that arrived twice would count twice. */
@@ -51,6 +43,27 @@ export class Connection {
 
   close(): void {
     for (const replica of this.#replicas()) replica.close();
+  }
+
+  async #timelyAnswer(facts: CleanFacts, signal?: AbortSignal): Promise<DecideResponse> {
+    signal?.throwIfAborted();
+    const { timeoutMs } = this.#settings;
+    const ended = new AbortController();
+    const giveUp = (): void => {
+      if (ended.signal.aborted) return;
+      const error = new Error(`no answer in ${timeoutMs} ms`);
+      this.#queue.rejectWaiting(error);
+      ended.abort(error);
+    };
+    // The sockets do not hold the process, so this timer must. If the application blocked the event
+    // loop, the answer may be waiting; setImmediate lets it be read first.
+    const timer = setTimeout(() => setImmediate(giveUp), timeoutMs);
+    try {
+      return await abortable(abortable(this.#firstAnswer(facts, ended.signal), ended.signal), signal);
+    } finally {
+      clearTimeout(timer);
+      ended.abort();
+    }
   }
 
   /** Asks the next replica too whenever one is down, or stays silent for a quarter of the timeout. */

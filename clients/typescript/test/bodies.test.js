@@ -85,6 +85,13 @@ for (const [name, [opening, output, final]] of Object.entries(dialects)) {
   });
 }
 
+test("what is not events at all passes as a stream, unless it is a JSON error", async () => {
+  for (const body of ["Once upon a time", '{"token":"a"}\n{"token":"b"}\n']) {
+    assert.equal(await verdict(body), "ok");
+  }
+  assert.equal(await verdict(JSON.stringify({ error: { code: 503 } }, null, 2)), "failure");
+});
+
 test("mangled streams and JSON reach the application byte for byte", async () => {
   const samples = Object.values(dialects).map((events) => `${events.join("\n\n")}\n\n`);
   for (let i = 0; i < 500; i++) {

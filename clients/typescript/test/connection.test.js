@@ -35,6 +35,17 @@ test("a silent replica costs no decision", async (t) => {
   );
 });
 
+test("a burst of failures is decided whole, by the decider or else by the stand-in rule", async (t) => {
+  for (const [address, decisionTimeoutMs, standIns] of [
+    [server.address, 10_000, 0],
+    [await startSilentServer(t), 50, 300],
+  ]) {
+    const { decider } = newClient(address, { decisionTimeoutMs });
+    const decisions = await Promise.all(Array.from({ length: 300 }, () => decider.decide(facts)));
+    assert.equal(decisions.filter(({ standIn }) => standIn).length, standIns);
+  }
+});
+
 test("an outage is logged once, or not at all if the caller will do it", async (t) => {
   const { decider, warnings } = newClient(await startSilentServer(t), { decisionTimeoutMs: 20 });
   assert.match((await decider.decide(facts, { quiet: true })).message, /stand-in rule.*no answer in 20 ms/);

@@ -9,6 +9,11 @@ export function cutError(): Error {
   return new Error("stream ended before its final event: unexpected EOF");
 }
 
+/** Node frees the connection of a response that is dropped unread, but not once we have begun to read it. */
+const abandoned = new FinalizationRegistry<ReadableStreamDefaultReader>(
+  (reader) => void reader.cancel().catch(() => undefined),
+);
+
 /** Reads the start of a response's body, and can then hand the response on as if it had not. */
 export class HeldBody implements BodySource {
   size = 0;
@@ -62,6 +67,7 @@ export class HeldBody implements BodySource {
 
   /** The response with its whole body, what was held included. */
   release(headers = this.#response.headers): Response {
+    if (!this.ended) abandoned.register(this, this.#reader!);
     return new ReleasedResponse(this.#response, headers, this);
   }
 

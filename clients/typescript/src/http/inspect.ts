@@ -37,7 +37,11 @@ async function inspectJson(response: Response, sized: boolean): Promise<Outcome<
   const held = new HeldBody(response);
   // Gateways send white space to keep the connection open while the model works.
   if (!sized) await held.hold(OPENING_MS, (chunk) => chunk.some((byte) => byte > 0x20));
-  await held.hold(sized ? OPENING_MS : JSON_REST_MS);
+  return inspectRestOfJson(response, held, sized ? OPENING_MS : JSON_REST_MS);
+}
+
+async function inspectRestOfJson(response: Response, held: HeldBody, ms: number): Promise<Outcome<Response>> {
+  await held.hold(ms);
   if (held.error) return failed(response, held, { error: held.error });
   const body = held.ended ? held.text() : "";
   return isErrorBody(body) ? failed(response, held, { body }) : { finish: () => held.release() };
@@ -47,10 +51,9 @@ async function inspectStream(response: Response): Promise<Outcome<Response>> {
   const watcher = new StreamWatcher();
   const held = new HeldBody(response, watcher);
   await held.hold(OPENING_MS, () => watcher.outputStarted || watcher.errorEvent !== undefined);
+  if (watcher.isJson) return inspectRestOfJson(response, held, JSON_REST_MS);
   if (watcher.errorEvent !== undefined) return failed(response, held, { body: watcher.errorEvent });
   if (!held.ended || watcher.outputStarted) return { finish: () => held.release() };
-  // Servers answer a request for a stream with plain JSON, and leave the content type as it was.
-  if (isErrorBody(held.text())) return failed(response, held, { body: held.text() });
   return failed(response, held, { error: (held.error ??= cutError()) });
 }
 

@@ -3,6 +3,9 @@ import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { fieldsOf, parseJson, type Fields } from "../errors.js";
 import { isEmpty, isError } from "./shapes.js";
 
+const LINE_STARTS = [":", "data:", "event:", "id:", "retry:"];
+const HEAD_LENGTH = 6;
+
 const ERROR_EVENTS = new Set(["error", "response.failed"]);
 const FINAL_EVENTS = new Set(["response.completed", "response.incomplete", "message_stop"]);
 const QUIET_EVENTS = new Set([
@@ -35,15 +38,22 @@ export class StreamWatcher {
   #knownDialect = false;
   #ended = false;
   #atEof = false;
-  #begun = false;
+  /** The first characters that are not white space. */
+  #head = "";
   readonly #decoder = new StringDecoder();
   readonly #parser = createParser({ onEvent: (event) => this.#see(event) });
 
   feed(chunk: Uint8Array): void {
     if (this.#ended || (this.outputStarted && !this.#knownDialect)) return;
     const text = this.#decoder.write(chunk);
-    let at = !this.#begun && text.startsWith("\uFEFF") ? 1 : 0;
-    this.#begun ||= text !== "";
+    let at = this.#head === "" && text.startsWith("\uFEFF") ? 1 : 0;
+    if (this.#head.length < HEAD_LENGTH) {
+      this.#head = (this.#head + text).trimStart().slice(0, HEAD_LENGTH);
+      // Some servers send plain text or JSON under this content type.
+      this.outputStarted ||= !LINE_STARTS.some((start) =>
+        start.startsWith(this.#head.slice(0, start.length)),
+      );
+    }
     // Feeds one event at a time, so that it can leap to the next that may end the stream.
     for (let end; (end = text.indexOf("\n\n", at)) >= 0;) {
       this.#parser.feed(text.slice(at, end + 2));
@@ -59,6 +69,11 @@ export class StreamWatcher {
   end(): void {
     this.#atEof = true;
     this.#parser.feed("\n\n");
+  }
+
+  /** Whether the body is JSON and not events at all. */
+  get isJson(): boolean {
+    return /^[{[]/.test(this.#head);
   }
 
   /** Whether the stream is of OpenAI's chat or Responses API, or of Anthropic's, and owes its final event. */
