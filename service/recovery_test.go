@@ -1,0 +1,48 @@
+package service
+
+import (
+	"bytes"
+	"log/slog"
+	"net"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/internal/dial"
+	"github.com/retry-decider/decider/service/metrics"
+)
+
+// No input makes the real server panic, but one with no policy does on every call.
+func TestPanicReachesTheLogAndNotTheCaller(t *testing.T) {
+	var log bytes.Buffer
+	s := &server{log: slog.New(slog.NewTextHandler(&log, nil)), metrics: metrics.New(), api: &api{}, health: newHealth()}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	grpcServer := s.newGRPCServer()
+	go func() { _ = grpcServer.Serve(listener) }()
+	conn, err := dial.Config{Addr: listener.Addr().String()}.Dial()
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = deciderv1.NewDeciderServiceClient(conn).Decide(t.Context(), &deciderv1.DecideRequest{Attempt: 1})
+	if status.Code(err) != codes.Internal || strings.Contains(err.Error(), ".go") {
+		t.Errorf("gRPC: %v", err)
+	}
+	_ = conn.Close()
+	grpcServer.GracefulStop()
+
+	reply := httptest.NewRecorder()
+	s.newHTTPServer(listener.Addr()).Handler.ServeHTTP(reply, httptest.NewRequest("GET", "http://localhost/v1/policy", nil))
+	if reply.Code != 500 || strings.Contains(reply.Body.String(), ".go") {
+		t.Errorf("HTTP: %d %s", reply.Code, reply.Body)
+	}
+	if strings.Count(log.String(), `stack="goroutine`) != 2 {
+		t.Errorf("log: %s", &log)
+	}
+}
