@@ -1,0 +1,249 @@
+package lint_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/retry-decider/decider/decide"
+	"github.com/retry-decider/decider/decide/classify"
+	"github.com/retry-decider/decider/decide/lint"
+	"github.com/retry-decider/decider/decide/policy"
+)
+
+const soundBase = "maxRetries: 9, baseDelayMs: 1000, maxDelayMs: 60000"
+
+// load makes a policy whose groups are named a, b and so on, each on a line of its own from line 4.
+func load(t testing.TB, base, context string, groups ...string) *decide.Policy {
+	t.Helper()
+	text := "retry:\n  contextPolicies: {" + context + "}\n  errorPolicies:\n"
+	for i, group := range groups {
+		text += fmt.Sprintf("  - {name: %s, %s}\n", name(i), group)
+	}
+	if base != "" {
+		text += "  base: {" + base + "}"
+	}
+	p, err := decide.Load("p", []byte(text))
+	if err != nil {
+		t.Fatal(err, "\n", text)
+	}
+	return p
+}
+
+func name(i int) string { return string(rune('a'+i%26)) + strings.Repeat("x", i/26) }
+
+// expect checks that there is one warning, which holds want, or none if want is empty.
+func expect(t *testing.T, p *decide.Policy, want string, about any) {
+	t.Helper()
+	if got := p.Warnings(); want == "" && len(got) > 0 || want != "" && (len(got) != 1 || !strings.Contains(got.Error(), want)) {
+		t.Errorf("%q\n got: %v\nwant: %s", about, got, want)
+	}
+}
+
+func TestBuiltinIsSound(t *testing.T) {
+	expect(t, decide.Builtin(), "", "builtin")
+	expect(t, load(t, "", ""), "", "no groups")
+}
+
+func TestHiddenGroups(t *testing.T) {
+	const all, transient = "takes all its failures first", "takes its transient failures first"
+	for _, c := range [][]string{ // the warning, then each group's conditions
+		{`p:5:12: group "b" is hidden: group "a" at line 4 ` + all, "statusCodes: [5xx]", "statusCodes: [504]"},
+		{"and 1 more take all", "statusCodes: [500]", "statusCodes: [502]", "statusCodes: [500, 502]"},
+		{all, "statusCodes: [4xx]", "statusCodes: [400], errorRegex: glitch"},
+		{all, "classes: [server, timeout]", "classes: [timeout], providers: [x]"},
+		{all, "models: ['qwen*']", "models: ['qwen-*-chat', qwen2]"},
+		{all, "errorRegex: '(?i)memory'", "errorRegex: 'CUDA.*out of Memory|host memory'"},
+		{all, "responsePath: $.code", "responsePath: $.code, valueIn: [7]"},
+		{all, "any: true", "transient: true"},
+		{transient, "statusCodes: [5xx]", "statusCodes: [500], errorRegex: sulking"},
+		{transient, "any: true", "errorRegex: sulking"},
+		{transient, "transient: true", "classes: [timeout]"},
+		{"a cancellation is never retried", "classes: [canceled]"},
+
+		{"", "statusCodes: [504]", "statusCodes: [5xx]"},
+		{"", "statusCodes: [503]", "statusCodes: [502, 503]"},
+		{"", "statusCodes: [5xx]", "errorRegex: sulking"},
+		{"", "statusCodes: [5xx]", "classes: [server]"},
+		{"", "statusCodes: [429]", "statusCodes: [429], classes: [quota]"},
+		{"", "statusCodes: [429]", "statusCodes: [429], transient: false"},
+		{"", "statusCodes: [5xx], providers: [x]", "statusCodes: [504]"},
+		{"", "classes: [overloaded]", "statusCodes: [503]"},
+		{"", "any: true", "statusCodes: [404]"},
+		{"", "any: true", "classes: [auth]"},
+		{"", "models: ['qwen-*']", "models: ['qwen*']"},
+		{"", "errorRegex: memory", "errorRegex: '(?i)memory'"},
+		{"", "errorRegex: memory", "errorRegex: 'memory?'"},
+		{"", "errorRegex: memory", "errorRegex: 'out of memory|OOM'"},
+		{"", "errorRegex: '^memory'", "errorRegex: memory"},
+		{"", "responsePath: $.code, valueIn: [7]", "responsePath: $.code, valueIn: [7, 8]"},
+	} {
+		var groups []string
+		for _, match := range c[1:] {
+			groups = append(groups, "match: {"+match+"}")
+		}
+		expect(t, load(t, soundBase, "", groups...), c[0], c[1:])
+	}
+}
+
+func TestSettings(t *testing.T) {
+	const (
+		server    = "match: {classes: [server], transient: true}, policy: "
+		limited   = "match: {statusCodes: [429]}, policy: "
+		unlimited = "}, policy: {maxRetries: unlimited}"
+	)
+	for _, c := range [][]string{ // the warning, base, contextPolicies, then each group
+		{"maxRetries of group \"a\" is clamped to 9", soundBase, "", server + "{maxRetries: 10}"},
+		{"maxDelayMs of group \"a\" is clamped to 60000", soundBase, "", server + "{maxDelayMs: 90000, delaysMs: [90000]}"},
+		{"asks for a wait of 1m30s, but maxDelayMs cuts it to 1m", soundBase, "", server + "{delaysMs: [1000, 90000]}"},
+		{"", "", "", server + "{maxRetries: 1000, maxDelayMs: 9000000}"},
+
+		{`no group is named "urgent"`, soundBase, "priority: urgent"},
+		{`did you mean "a"?`, soundBase, "priority: {high: A}", server + "{}"},
+
+		{"delayMultiplier has no effect, since delayStrategy is fixed", soundBase, "", server + "{delayStrategy: fixed, delayMultiplier: 3}"},
+		{"a step in milliseconds", soundBase, "", server + "{delayStrategy: linear, delayMultiplier: 3}"},
+		{"baseDelayMs has no effect, since delaysMs", soundBase, "", server + "{delaysMs: [500], baseDelayMs: 300}"},
+		{"maxRetries has no effect, since action is fail", soundBase, "", server + "{action: fail, maxRetries: 20}"},
+		{"budgetRatio is unset", soundBase + ", budgetMinAttempts: 5", ""},
+		{"", soundBase + ", budgetMinAttempts: 5", "", server + "{budgetRatio: 0.5}"},
+		{"", soundBase, "", server + "{action: fail, maxRetries: 0}"},
+		{"", soundBase, "k: b", server + "{budgetRatio: 0.5}", "policy: {budgetMinAttempts: 5}"},
+		{"", soundBase, "", server + "&shared {delayMultiplier: 3}", "match: {statusCodes: [418]}, policy: {<<: *shared, delayStrategy: fixed}"},
+		{"", "maxRetries: 0, baseDelayMs: 1, maxDelayMs: 1", "", server + "{jitterRatio: 1}"},
+
+		{`group "a" gives up on a rate limit after about 7s`, soundBase, "", limited + "{maxRetries: 3}"},
+		{"base gives up on a rate limit", "maxRetries: 3, baseDelayMs: 1000, maxDelayMs: 60000", ""},
+		{"maxDelayMs is 20000", soundBase, "", limited + "{maxDelayMs: 20000}"},
+		{"gives up", soundBase, "", "match: {errorRegex: tpm}, policy: {maxRetries: 1}"},
+		{"", soundBase, "", "match: {errorRegex: sulking}, policy: {maxRetries: 1}"},
+		{"", soundBase, "", limited + "{maxDelayMs: 20000, longRetryAfter: backoff}"},
+		{"", soundBase, "", limited + "{maxRetries: 1, maxDelayMs: 5000, maxElapsedMs: 10000}"},
+		{"", soundBase, "", limited + "{action: fail}"},
+		{"", soundBase, "", limited + "{}", "match: {any: true}, policy: {maxRetries: 1, maxDelayMs: 5000}"},
+		{"", soundBase, "k: a", "policy: {maxRetries: 1}"},
+
+		{"waits 50ms with no jitter", soundBase, "", server + "{delayStrategy: fixed, baseDelayMs: 50}"},
+		{"waits 0s with no jitter", soundBase, "", server + "{delayStrategy: immediate}"},
+		{"", soundBase, "", server + "{delayStrategy: immediate, maxRetries: 1}"},
+		{"", soundBase, "", server + "{delaysMs: [0, 2000]}"},
+		{"", soundBase, "", server + "{baseDelayMs: 50}"},
+
+		{"permanent failures without limit", "", "", "match: {statusCodes: [4xx]" + unlimited},
+		{"permanent failures without limit", "", "", "match: {classes: [transport]" + unlimited},
+		{"permanent failures without limit", "", "", "match: {statusCodes: [429]}, policy: {action: retry, maxRetries: unlimited}"},
+		{`group "b", laid over group "a"`, "", "k: b", "match: {classes: [auth]}", "policy: {maxRetries: unlimited}"},
+		{"", "", "", "match: {statusCodes: [429, 5xx]" + unlimited},
+		{"", "", "", "match: {classes: [rate_limit]" + unlimited},
+		{"", "", "", "match: {errorRegex: sulking" + unlimited},
+		{"", "", "", "match: {any: true" + unlimited},
+		{"", "", "", "match: {classes: [auth]}, policy: {maxRetries: unlimited, maxElapsedMs: 600000}"},
+		{"", "", "", "match: {transient: false}, policy: {action: fail}", "match: {statusCodes: [4xx]" + unlimited},
+		{"", "", "", "match: {providers: [x]}", "match: {providers: [x]}, policy: {action: fail}"},
+	} {
+		expect(t, load(t, c[1], c[2], c[3:]...), c[0], c[1:])
+	}
+}
+
+func TestHarnessSettings(t *testing.T) {
+	const patient = "maxRetries: 9, backoff: {maxDelayMs: 60000}"
+	for text, want := range map[string]string{
+		"llm-deepseek: {retryPolicy: {" + patient + "}}":                                                          "",
+		"llm-deepseek: {retryPolicy: {" + patient + ", retryableCodes: [SERVER, HTTP_503, AUTH, ODD]}}":           "",
+		"llm-deepseek: {retryPolicy: {retryableCodes: [SERVER]}}":                                                 "",
+		"llm-deepseek: {retryPolicy: {mode: always}}":                                                             "use mode: normal",
+		"llm-deepseek: {retryPolicy: {backoff: {maxDelayMs: 60000}}}":                                             "after about 15.5s",
+		"llm-deepseek: {retryPolicy: {" + patient + "}}\nretry: {errorPolicies: [{name: a, match: {any: true}}]}": "is hidden",
+	} {
+		p, err := decide.Load("p", []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		expect(t, p, want, text)
+	}
+}
+
+func pick[T any](rng *rand.Rand, choices ...T) T { return choices[rng.IntN(len(choices))] }
+
+func TestEngineNeverTakesAHiddenGroup(t *testing.T) {
+	rng, hidden := rand.New(rand.NewPCG(7, 7)), 0
+	for range 200 {
+		groups := make([]string, 6)
+		for i := range groups {
+			groups[i] = "match: {any: true" +
+				pick(rng, "", ", statusCodes: [5xx]", ", statusCodes: [429, 504]", ", statusCodes: [400-504]") +
+				pick(rng, "", "", ", classes: [server, quota]", ", classes: [quota]", ", transient: true", ", transient: false") +
+				pick(rng, "", "", ", models: ['a*']", ", models: ['a*b', b]", ", errorRegex: a", ", errorRegex: '(?i)ab'", ", errorRegex: 'ab|c'") +
+				"}, policy: {" + pick(rng, "", "action: retry") + "}"
+		}
+		p := load(t, soundBase, "", groups...)
+		warnings := map[string]string{}
+		for _, w := range p.Warnings() {
+			if strings.Contains(w.Message, "is hidden") {
+				warnings[name(w.Line-4)] = w.Message
+				hidden++
+			}
+		}
+		for range 500 {
+			req := decide.Request{Attempt: 1, Status: pick[uint32](rng, 0, 400, 429, 500, 504, 599), Model: pick(rng, "a", "ab", "b"), Body: pick(rng, "", "a", "ab", "AB", "c")}
+			failure := classify.Result{Class: pick(rng, classify.Server, classify.Quota, classify.Timeout), Transient: rng.IntN(2) == 0, Recognized: true}
+			d, _, _ := p.Redecide(&req, failure)
+			usual := failure.Transient && failure.Class.NormallyTransient()
+			if w := warnings[d.Group]; strings.Contains(w, "all its") || w != "" && usual {
+				t.Fatalf("%s\nyet it takes %+v %+v\n%s", w, req, failure, strings.Join(groups, "\n"))
+			}
+		}
+	}
+	if hidden < 100 {
+		t.Errorf("only %d groups were hidden", hidden)
+	}
+}
+
+func TestSchedules(t *testing.T) {
+	const none = policy.Unlimited
+	for settings, want := range map[string][3]lint.Bound{ // attempts, worst total, with hints
+		"action: fail": {1, 0, 0},
+		"maxRetries: 3, delaysMs: [100, 200], jitterRatio: 0.5":           {4, 750, 3000},
+		"maxRetries: 3, delaysMs: [100], retryAfter: ignore":              {4, 300, 300},
+		"maxRetries: unlimited":                                           {none, none, none},
+		"maxRetries: unlimited, delaysMs: [400], maxElapsedMs: 1000":      {3, 800, 1000},
+		"maxRetries: 4000000000, delaysMs: [1, 1000], retryAfter: ignore": {4e9 + 1, 4e12 - 999, 4e12 - 999},
+		"maxRetries: 4, delayStrategy: exponential, baseDelayMs: 300":     {5, 2900, 4000},
+	} {
+		s := lint.Schedules(load(t, "", "", "match: {any: true}, policy: {maxDelayMs: 1000, "+settings+"}").File())[0]
+		if got := [3]lint.Bound{s.Attempts, s.WorstMs, s.HintedMs}; got != want {
+			t.Errorf("%s: got %v, want %v", settings, got, want)
+		}
+	}
+}
+
+func TestDuration(t *testing.T) {
+	for ms, want := range map[int64]string{0: "0s", 8515: "8.515s", 60_000: "1m", 70_400: "1m10s", 600_000: "10m", 3_600_000: "1h", 4_200_000: "1h10m", 864e6: "10 days"} {
+		if got := lint.Duration(ms); got != want {
+			t.Errorf("%d: got %s, want %s", ms, got, want)
+		}
+	}
+}
+
+func BenchmarkCheck1000Groups(b *testing.B) {
+	for kind, group := range map[string]string{
+		"statuses": "match: {statusCodes: [%[2]d]}",
+		"regexes":  "match: {errorRegex: '(?i)fault %[1]d;|code.*%[1]d!'}",
+		"models":   "match: {models: ['m%[1]d-*'], statusCodes: [5xx]}",
+		"mixed":    "match: {errorRegex: 'fault %[1]d;'}, policy: {budgetMinAttempts: 5}",
+	} {
+		groups := make([]string, 1000)
+		for i := range groups {
+			if groups[i] = fmt.Sprintf(group, i, 100+i%900); kind == "mixed" && i < 500 {
+				groups[i] = fmt.Sprintf("match: {statusCodes: [%d]}", 100+i)
+			}
+		}
+		p := load(b, soundBase, "", groups...)
+		b.Run(kind, func(b *testing.B) {
+			for b.Loop() {
+				p.Warnings()
+			}
+		})
+	}
+}
