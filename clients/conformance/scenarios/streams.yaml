@@ -80,6 +80,13 @@
       then: release
       expect: {attempts: 1, asked: []}
 
+- name: a plain answer that only claims to be a stream passes untouched
+  steps:
+    - replies: [{headers: {content-type: text/event-stream}}]
+      expect: {attempts: 1, asked: []}
+    - replies: [{stream: [Hello, " there"]}]
+      expect: {attempts: 1, asked: []}
+
 - name: a JSON array that is streamed, as Gemini's is, stays a stream
   steps:
     - replies: [{stream: ['[{"candidates":[{"text":"a"}]}', pause, ',{"candidates":[]}]'], headers: {content-type: application/json}}]

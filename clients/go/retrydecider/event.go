@@ -42,6 +42,14 @@ func blank(text []byte) bool {
 	return bytes.HasPrefix(text, []byte("\n")) || bytes.HasPrefix(text, []byte("\r\n"))
 }
 
+// mayBeSSE reports whether a body that starts so could be an SSE stream.
+func mayBeSSE(start []byte) bool {
+	start = bytes.TrimLeft(start, "\uFEFF \r\n")
+	return slices.ContainsFunc([]string{":", "data:", "event:", "id:", "retry:"}, func(field string) bool {
+		return strings.HasPrefix(field, string(start[:min(len(start), len(field))]))
+	})
+}
+
 func parseEvent(text []byte) event {
 	var name string
 	var data []string

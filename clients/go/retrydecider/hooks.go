@@ -27,8 +27,9 @@ type Attempt struct {
 	Number int
 	// Resume tells the function given to [Retry] to continue from the last token.
 	Resume bool
-	// OutputStarted is for that function to set once it has shown part of a stream.
-	// The call is then retried only if the policy allows a resume or a restart.
+	// OutputStarted is for that function to set once it has shown part of a stream;
+	// a stream through the HTTP layer sets it too. The call is then retried only if
+	// the policy allows a resume or a restart.
 	OutputStarted bool
 }
 

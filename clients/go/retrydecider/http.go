@@ -111,7 +111,16 @@ func (e *exchange) sendCopy() (response *http.Response, err error) {
 			return nil, err
 		}
 	}
-	return e.send(request)
+	if response, err = e.send(request); response != nil {
+		// A stub may leave these out, and http.Client puts up with that.
+		if response.Header == nil {
+			response.Header = http.Header{}
+		}
+		if response.Body == nil {
+			response.Body = http.NoBody
+		}
+	}
+	return response, err
 }
 
 var modelInPath = regexp.MustCompile(`/(?:models?|deployments)/([^/:]+)`)

@@ -172,7 +172,7 @@ func TestAStreamIsCutExactlyWhenItsFinalEventIsMissing(t *testing.T) {
 	}
 }
 
-// FuzzInspect checks that inspection never changes a body, and that a stream's verdict does not depend on how it is split.
+// FuzzInspect checks that inspection never changes a body, and that its verdict does not depend on how it is split.
 func FuzzInspect(f *testing.F) {
 	for _, seed := range []string{"", textEvent, textEvent + "data: [DONE]", "event: error\r\n\r\n", ": hi\n\ndata: {\"type\":\"message_start\"}\n\n", `[{"error":1},`} {
 		f.Add(seed, true)
@@ -187,9 +187,9 @@ func FuzzInspect(f *testing.F) {
 			if response.Body.Close(); string(body) != text {
 				t.Fatalf("the body became %q", body)
 			}
-			verdicts = append(verdicts, fmt.Sprint(failure, err))
+			verdicts = append(verdicts, fmt.Sprint(failure != nil, err))
 		}
-		if stream && len(text) <= maxBody && verdicts[0] != verdicts[1] {
+		if len(text) <= maxBody && verdicts[0] != verdicts[1] {
 			t.Errorf("whole: %s\nbyte by byte: %s", verdicts[0], verdicts[1])
 		}
 	})
@@ -209,4 +209,11 @@ func FuzzOutline(f *testing.F) {
 			t.Errorf("the outline %s has the shape %s, want %s", short, got, want)
 		}
 	})
+}
+
+func TestABareResponseFromAStubIsHandedOn(t *testing.T) {
+	response, err := inProcess(t, Hooks{}).Middleware(post(), func(*http.Request) (*http.Response, error) { return &http.Response{StatusCode: 401}, nil })
+	if _, decided := DecisionOf(response); err != nil || !decided || response.Body.Close() != nil {
+		t.Errorf("got %v, %v", response, err)
+	}
 }

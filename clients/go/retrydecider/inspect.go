@@ -55,7 +55,10 @@ func inspectJSON(response *http.Response) *Failure {
 		body = holdAll(response)
 	} else {
 		// It may be a stream of JSON values, as Gemini's is, so only the first is held.
-		body = hold(response, func(held *heldBody) bool { return outline(held.start) != "" })
+		body = hold(response, func(held *heldBody) bool {
+			first := bytes.TrimLeft(held.start, beforeObject)
+			return len(first) > 0 && (first[0] != '{' || outline(first) != "")
+		})
 	}
 	if err := body.broken(); err != nil {
 		return failedResponse(response, nil, err)
@@ -67,12 +70,14 @@ func inspectJSON(response *http.Response) *Failure {
 	return nil
 }
 
+const beforeObject = "[ \t\r\n"
+
 // outline returns the object that text starts with, alone or in an array, or ""
 // if it is not complete. Long strings become "...": skipping the model's text at
 // memory speed is what keeps a success cheap.
 func outline(text []byte) string {
 	const longString = 32
-	text = bytes.TrimLeft(text, "[ \t\r\n")
+	text = bytes.TrimLeft(text, beforeObject)
 	out := make([]byte, 0, 1<<10)
 	for i, depth := 0, 0; i < len(text) && text[0] == '{'; i++ {
 		switch out = append(out, text[i]); text[i] {

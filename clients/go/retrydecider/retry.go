@@ -2,6 +2,7 @@ package retrydecider
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
@@ -15,6 +16,8 @@ func Retry[T any](ctx context.Context, d *Decider, fn func(context.Context, *Att
 	var result T
 	var last error
 	c := d.newCall(ctx)
+	var streamed atomic.Bool
+	ctx = context.WithValue(ctx, streamedKey{}, &streamed)
 	decision, err := c.run(func() *Failure {
 		if result, last = fn(ctx, &c.Attempt); last == nil {
 			return nil
@@ -22,6 +25,7 @@ func Retry[T any](ctx context.Context, d *Decider, fn func(context.Context, *Att
 		if response := responseOf(last); response != nil && response.Request != nil { //nolint:bodyclose // it is the error's
 			d.warnOfSDKRetries(response.Request)
 		}
+		c.OutputStarted = c.OutputStarted || streamed.Load()
 		return new(FailureOf(last, c.Number))
 	})
 	switch {
@@ -32,6 +36,10 @@ func Retry[T any](ctx context.Context, d *Decider, fn func(context.Context, *Att
 	}
 	return result, nil
 }
+
+// streamedKey holds, in the context of a function under Retry, an *atomic.Bool
+// that the HTTP layer sets when it hands that function a stream.
+type streamedKey struct{}
 
 // call is the state of one call over its attempts.
 type call struct {

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // ErrStreamCut is what reading an SSE stream of a known dialect gives, in place
@@ -21,7 +22,7 @@ func inspectStream(request *http.Request, response *http.Response) *Failure {
 	var known bool
 	var scanned int
 	body := hold(response, func(held *heldBody) bool {
-		for last.kind == opening {
+		for last.kind == opening && mayBeSSE(held.start) {
 			text, complete := nextEvent(held.start[scanned:])
 			if !complete {
 				return false
@@ -32,6 +33,9 @@ func inspectStream(request *http.Request, response *http.Response) *Failure {
 		}
 		return true
 	})
+	if !mayBeSSE(body.start) {
+		return inspectJSON(response) // some gateways keep the content type for a plain answer
+	}
 	if last.kind == opening && errors.Is(body.err, io.EOF) {
 		last = parseLastEvent(body.start[scanned:])
 		// With no event to show the dialect, the path does.
@@ -48,6 +52,9 @@ func inspectStream(request *http.Request, response *http.Response) *Failure {
 		return failedResponse(response, nil, body.err)
 	case last.kind == opening, last.kind == output && known:
 		response.Body = &watchedBody{ReadCloser: body, known: known}
+	}
+	if streamed, ok := request.Context().Value(streamedKey{}).(*atomic.Bool); ok {
+		streamed.Store(true)
 	}
 	return nil
 }
