@@ -1,0 +1,30 @@
+include ../tools.mk
+
+LONG_TEST := go test -tags long -count 1 -v -run
+
+.PHONY: test lint generate soak prometheus kubernetes
+
+# promtool cannot be built with `go install`. Debian has it in the package prometheus.
+test:
+ifeq ($(shell command -v promtool)$(CI),)
+	@echo 'deploy: SKIPPED the alert tests, since promtool is not installed'
+else
+	promtool test rules prometheus/alerts_test.yaml
+endif
+
+lint: $(GOLANGCI_LINT)
+	$(GOLANGCI_LINT) run --build-tags long .
+
+generate:
+
+# A minute of good, malformed and oversized requests on 500 connections. Needs Linux.
+soak:
+	$(LONG_TEST) TestSoak
+
+# Every dashboard query and alert, against a decider under load. Needs prometheus.
+prometheus:
+	$(LONG_TEST) TestPrometheus
+
+# The manifests, against an API server. Needs etcd, kube-apiserver, kubectl and openssl.
+kubernetes:
+	$(LONG_TEST) TestKubernetes
