@@ -7,8 +7,11 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/retry-decider/decider/internal/page"
 )
 
 // version is set by the Makefile.
@@ -34,7 +37,9 @@ func main() {
 		fmt.Fprintf(os.Stderr, "decider: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
 		os.Exit(2)
 	default:
-		fmt.Fprintln(os.Stderr, err)
+		for line := range strings.SplitSeq(err.Error(), "\n") {
+			fmt.Fprintln(os.Stderr, page.Plain(line)) // it may quote a file or a server
+		}
 		os.Exit(1)
 	}
 }

@@ -68,6 +68,8 @@ func TestHiddenGroups(t *testing.T) {
 		{"", "statusCodes: [5xx]", "classes: [server]"},
 		{"", "statusCodes: [429]", "statusCodes: [429], classes: [quota]"},
 		{"", "statusCodes: [429]", "statusCodes: [429], transient: false"},
+		{"", "statusCodes: [429]", "statusCodes: [429], errorRegex: insufficient_quota"},
+		{"", "any: true", "responsePath: $.error.code, valueIn: [context_length_exceeded]"},
 		{"", "statusCodes: [5xx], providers: [x]", "statusCodes: [504]"},
 		{"", "classes: [overloaded]", "statusCodes: [503]"},
 		{"", "any: true", "statusCodes: [404]"},

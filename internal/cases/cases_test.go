@@ -97,7 +97,10 @@ func TestMistakes(t *testing.T) {
 	for _, c := range []struct{ path, text, want string }{
 		{"c.jsonl", good + "\n" + `{"request": {"staus": 1}, "want": {"action": "fail"}}`, `c.jsonl:3:14: unknown key "staus" in request; did you mean "status"?`},
 		{"c.jsonl", good + good, `c.jsonl:2:8: id "a" is repeated; rename this case or the one at line 1`},
-		{"c.jsonl", "\n", "no cases"},
+		{"c.jsonl", "\n# a note\n", "no cases"},
+		{"c.jsonl", "[\n" + good + "]", "c.jsonl:1:1: this line is not one whole JSON value"},
+		{"c.json", good + good, "must end in .jsonl"},
+		{"c.yaml", "- {request: {}, want: {message: ''}}", "checks nothing"},
 		{"c.yaml", "- {request: {}, want: {Action: fail}}", "letter case matters"},
 		{"c.yaml", "- {request: {}, want: {action: fial}}", `did you mean "fail"?`},
 		{"c.yaml", "- {request: {}, want: {action: ACTION_UNSPECIFIED}}", "action cannot be"},

@@ -1,6 +1,8 @@
 package cases
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -95,6 +97,11 @@ func (r *reader) lines(in io.Reader) error {
 			r.problem(text.Number, "the line is longer than the limit of 1 MiB; shorten its body")
 		case err != nil:
 			return err
+		case bytes.HasPrefix(line, []byte("#")) || bytes.HasPrefix(line, []byte("//")):
+		case !json.Valid(line):
+			// Reading on would say the same of each line of a file in another format.
+			r.problem(text.Number, "this line is not one whole JSON value; put each case on one line, or name the file .json or .yaml")
+			return nil
 		default:
 			r.linesAbove = text.Number - 1
 			r.parse(line, r.readCase)
@@ -107,6 +114,10 @@ func (r *reader) document(in io.Reader) error {
 	text, err := io.ReadAll(io.LimitReader(in, yamldoc.MaxBytes+1))
 	if err != nil {
 		return err
+	}
+	if first, rest, _ := bytes.Cut(text, []byte("\n")); json.Valid(first) && bytes.HasPrefix(rest, []byte("{")) {
+		r.problem(2, "the file has a case on each line, so its name must end in .jsonl")
+		return nil
 	}
 	r.parse(text, func(list *yamldoc.Node) {
 		if !yamldoc.IsList(list) {

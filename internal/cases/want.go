@@ -63,8 +63,10 @@ func (r *reader) expectation(key string, n *yamldoc.Node) expectation {
 		group, _ := r.Text(n, key)
 		return equal(group, (*response).GetGroup)
 	}
-	part, _ := r.Text(n, key)
-	part = strings.TrimRight(part, "\n")
+	part, ok := r.Text(n, key)
+	if part = strings.TrimRight(part, "\n"); ok && part == "" {
+		r.Errorf(yamldoc.At(n), "an empty message checks nothing; give a part of the message, or remove it")
+	}
 	return expectation{text: "one that holds " + strconv.Quote(part), check: func(got *response) (string, bool) {
 		return strconv.Quote(got.Message), strings.Contains(got.Message, part)
 	}}

@@ -16,8 +16,11 @@ import (
 
 var (
 	statusLine = regexp.MustCompile(`^HTTP/[\d.]+ +(\d{3})\b`)
-	// curlError is what curl writes to standard error, such as "curl: (7) Failed to connect".
-	curlError = regexp.MustCompile(`curl: \(\d+\) [^\r\n]*\s*$`)
+	// curlError is what curl writes to standard error, such as "curl: (7) Failed to connect":
+	// on lines of its own, or at the very end, after a body that was cut short.
+	curlError = regexp.MustCompile(`(?s)(?m:^)curl: \(\d+\) .*|curl: \(\d+\) [^"\n]*$`)
+	// tunnel is a proxy's answer to CONNECT, which says nothing of the provider.
+	tunnel = regexp.MustCompile(`(?i)^HTTP/\S+ 200 Connection established\r?\n([\w-]+:.*\n)*\r?\n`)
 
 	errNoFailure = errors.New(`the input is neither the output of "curl -si" nor a DecideRequest in JSON; ` +
 		`for a body alone, use --status N --body @FILE, with - for standard input`)
@@ -35,7 +38,7 @@ func ReadText(in io.Reader) (string, error) {
 // Parse reads a failure from what `curl -si` prints, with or without its standard
 // error, or from a DecideRequest in protobuf JSON.
 func Parse(text string) (decide.Request, error) {
-	text = strings.TrimSpace(text)
+	text = tunnel.ReplaceAllString(strings.TrimSpace(text), "")
 	if strings.HasPrefix(text, "{") {
 		in, err := wire.ParseRequest([]byte(text))
 		if err != nil {

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/unicode"
+)
+
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"decider": main}) }
+
+// TestScripts runs testdata/*.txtar. UPDATE_SCRIPTS=1 rewrites the files that they cmp with.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir:                 "testdata",
+		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
+		RequireExplicitExec: true,
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"exits": exitsCommand, "serve": serveCommand, "stop-server": stopCommand, "post": postCommand, "resave": resaveCommand,
+		},
+		Setup: func(env *testscript.Env) error {
+			env.Values[scriptServer{}] = &scriptServer{}
+			return nil
+		},
+	})
+}
+
+// exits STATUS PROGRAM ARG... is exec, for one exit status.
+func exitsCommand(ts *testscript.TestScript, _ bool, args []string) {
+	err := ts.Exec(args[1], args[2:]...)
+	if err == nil || err.Error() != "exit status "+args[0] {
+		ts.Fatalf("got %v, want exit status %s", err, args[0])
+	}
+}
+
+type scriptServer struct{ *exec.Cmd }
+
+// serve FLAG... starts a server, and sets $GRPC and $HTTP to its addresses.
+func serveCommand(ts *testscript.TestScript, _ bool, args []string) {
+	cmd := exec.Command("decider", append([]string{"serve", "--listen=127.0.0.1:0", "--http-listen=127.0.0.1:0", "--drain-delay=0"}, args...)...)
+	cmd.Dir, cmd.Env = ts.MkAbs("."), []string{"PATH=" + ts.Getenv("PATH"), "GOCOVERDIR=" + ts.Getenv("GOCOVERDIR")}
+	stderr, err := cmd.StderrPipe()
+	ts.Check(err)
+	ts.Check(cmd.Start())
+	ts.Defer(func() { _ = cmd.Process.Kill(); _ = cmd.Wait() })
+	ts.Value(scriptServer{}).(*scriptServer).Cmd = cmd
+
+	listening := regexp.MustCompile(`msg=listening grpc=(\S+) http=(\S+)`)
+	for log := bufio.NewScanner(io.TeeReader(stderr, ts.Stderr())); log.Scan(); {
+		if addrs := listening.FindStringSubmatch(log.Text()); addrs != nil {
+			ts.Setenv("GRPC", addrs[1])
+			ts.Setenv("HTTP", addrs[2])
+			return
+		}
+	}
+	ts.Fatalf("the server did not start")
+}
+
+// stop-server stops the server, which then has written all of its log.
+func stopCommand(ts *testscript.TestScript, _ bool, _ []string) {
+	server := ts.Value(scriptServer{}).(*scriptServer)
+	ts.Check(server.Process.Signal(syscall.SIGTERM))
+	ts.Check(server.Wait())
+}
+
+// post FILE sends each line, "PATH JSON", to the server.
+func postCommand(ts *testscript.TestScript, _ bool, args []string) {
+	for line := range strings.Lines(ts.ReadFile(args[0])) {
+		path, body, _ := strings.Cut(line, " ")
+		reply, err := http.Post("http://"+ts.Getenv("HTTP")+path, "application/json", strings.NewReader(body))
+		ts.Check(err)
+		ts.Check(reply.Body.Close())
+		if reply.StatusCode != http.StatusOK {
+			ts.Fatalf("%s: %s", line, reply.Status)
+		}
+	}
+}
+
+// resave FROM TO CHANGE... copies a file with each change: bom, crlf, utf16, gzip, or a number of bytes to cut off.
+func resaveCommand(ts *testscript.TestScript, _ bool, args []string) {
+	text, err := ts.ReadFile(args[0]), error(nil)
+	for _, change := range args[2:] {
+		switch change {
+		case "bom":
+			text = "\ufeff" + text
+		case "crlf":
+			text = strings.ReplaceAll(text, "\n", "\r\n")
+		case "utf16":
+			text, err = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
+		case "gzip":
+			var packed bytes.Buffer
+			writer := gzip.NewWriter(&packed)
+			_, _ = io.WriteString(writer, text)
+			err = writer.Close()
+			text = packed.String()
+		default:
+			var cut int
+			cut, err = strconv.Atoi(change)
+			text = text[:len(text)-cut]
+		}
+		ts.Check(err)
+	}
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(text), 0o600))
+}
