@@ -55,7 +55,7 @@ func TestTokensGuardAllButHealth(t *testing.T) {
 	}
 }
 
-// admits reports whether a new connection to addr gets a decision.
+// admits reports whether a new connection gets a decision.
 func admits(t *testing.T, config dial.Config) bool {
 	conn := must(config.Dial())
 	defer conn.Close()

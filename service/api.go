@@ -106,7 +106,7 @@ func (a *api) GetPolicy(context.Context, *deciderv1.GetPolicyRequest) (*deciderv
 	}
 	out.Groups = slices.Compact(out.Groups) // a harness's provider is several groups of one name
 	for _, warning := range s.Warnings() {
-		out.Warnings = append(out.Warnings, validText(warning.String()))
+		out.Warnings = append(out.Warnings, validText(warning))
 	}
 	return out, nil
 }

@@ -20,13 +20,14 @@ import (
 
 func TestDrainFailsHealthButGoesOnServing(t *testing.T) {
 	t.Parallel()
-	d := serve(t, "--drain-delay", "1h")
+	d := serve(t, "--drain-delay", "1h", "--policy", newFile(t, fixedPolicy(1)))
 	check(d.Process.Signal(syscall.SIGTERM))
 	testbin.Eventually(t, "/healthz fails", func() bool {
 		status, _ := d.request("GET", "/healthz", "")
 		return status == 503
 	})
 	check(d.Process.Signal(syscall.SIGTERM))
+	d.hangUp()
 	out, status := run(t, nil, "health", "--addr", d.GRPC)
 	wantText(t, fmt.Sprint(out, status), "NOT_SERVING\n1")
 	_, body := d.request("POST", "/v1/decide", failureJSON)

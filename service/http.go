@@ -109,8 +109,8 @@ func (h *httpHandler) isLocalName(hostPort string) bool {
 	host := strings.ToLower((&url.URL{Host: hostPort}).Hostname())
 	_, notIP := netip.ParseAddr(host)
 	// Public DNS has no name under .localhost or .internal, as in host.docker.internal.
-	return notIP == nil || host == "localhost" || strings.HasSuffix(host, ".localhost") || strings.HasSuffix(host, ".internal") ||
-		strings.HasPrefix(strings.ToLower(h.HTTPListen), host+":")
+	return notIP == nil || host == "" || host == "localhost" || strings.HasSuffix(host, ".localhost") ||
+		strings.HasSuffix(host, ".internal") || strings.HasPrefix(strings.ToLower(h.HTTPListen), host+":")
 }
 
 func (h *httpHandler) call(w http.ResponseWriter, r *http.Request) (proto.Message, error) {

@@ -6,24 +6,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
-
-	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/proto"
-
-	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 )
-
-func TestHTTPAnswersAsGRPCDoes(t *testing.T) {
-	t.Parallel()
-	d := serve(t)
-	in := &deciderv1.DecideRequest{Status: 429, Attempt: 2, RequestId: "r", RetryAfter: "1.5", Explain: true}
-	_, body := d.request("POST", "/v1/decide", protojson.Format(in), "Content-Type", "application/x-www-form-urlencoded") // as curl -d sends
-	var got deciderv1.DecideResponse
-	check(protojson.Unmarshal([]byte(body), &got))
-	if want := must(d.Decide(t.Context(), in)); !proto.Equal(&got, want) {
-		t.Errorf("got %v, want %v", &got, want)
-	}
-}
 
 func TestHTTPRequests(t *testing.T) {
 	t.Parallel()

@@ -21,7 +21,7 @@ import (
 // Off as Config.HTTPListen turns HTTP off.
 const Off = "off"
 
-// ErrInterrupted, as the cause that ends the context of [Run], skips DrainDelay.
+// ErrInterrupted skips DrainDelay, if it is the cause that ends the context of [Run].
 var ErrInterrupted = errors.New("interrupted")
 
 // stopTimeout is how long calls in progress get to finish when the server stops.

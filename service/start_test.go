@@ -30,6 +30,7 @@ func TestBadSettingsStopTheStart(t *testing.T) {
 		{[]string{"--tls-cert", id.cert, "--tls-key", id.key, "--tls-client-ca", empty}, "no PEM certificate", 1},
 		{[]string{"--tls-cert", id.cert, "--tls-key", id.key, "--tls-client-ca", empty + ".missing"}, "no such file", 1},
 		{[]string{"--tokens-file", empty}, "holds no token", 1},
+		{[]string{"--tokens-file", newFile(t, strings.Repeat("token\n", 1<<18))}, "1 MiB", 1},
 		{[]string{"--tokens-file", newFile(t, "Bearer "+key)}, "no spaces", 1},
 		{[]string{"--listen", ":0"}, "--allow-unauthenticated", 1},
 		{[]string{"--http-listen", "0.0.0.0:0"}, "--allow-unauthenticated", 1},

@@ -44,7 +44,7 @@ environment: --http-listen from DECIDER_HTTP_LISTEN, and so on.`,
 // short, since wrappers such as timeout deliver each one twice.
 func untilSignal(ctx context.Context) context.Context {
 	// Neither a reload with nothing to reload nor a closed log pipe stops the service.
-	signal.Ignore(syscall.SIGHUP, syscall.SIGPIPE)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGPIPE)
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
 	ctx, cancel := context.WithCancelCause(ctx)

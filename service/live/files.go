@@ -15,6 +15,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/retry-decider/decider/decide/policy"
 	"github.com/retry-decider/decider/internal/policyfile"
 )
 
@@ -81,13 +82,21 @@ type reading struct {
 
 func read(paths []string) (r reading) {
 	for _, path := range paths {
-		data, err := policyfile.Read(path)
+		data, err := readFile(path)
 		if err != nil {
 			return reading{err: err}
 		}
 		r.contents = append(r.contents, data)
 	}
 	return r
+}
+
+func readFile(path string) ([]byte, error) {
+	data, err := policyfile.Read(path)
+	if len(data) > policy.MaxBytes {
+		return nil, fmt.Errorf("%s is larger than the limit of 1 MiB", path)
+	}
+	return data, err
 }
 
 func (r reading) equal(other reading) bool {

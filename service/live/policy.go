@@ -3,13 +3,13 @@ package live
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"sync"
 	"time"
 
 	"github.com/retry-decider/decider/decide"
-	"github.com/retry-decider/decider/decide/policy"
 )
 
 // Config says where the policy comes from. With no File and no URL it is the built-in one.
@@ -27,10 +27,10 @@ type Config struct {
 // Status is the policy in force, and how the latest reload went.
 type Status struct {
 	Policy   *decide.Policy
-	Warnings func() policy.Problems // of Policy, worked out once
-	Source   string                 // safe to show
-	LoadTime time.Time              // when this version came into force
-	Err      error                  // nil if the latest load of each source succeeded
+	Warnings func() []string // of Policy, worked out once
+	Source   string          // safe to show
+	LoadTime time.Time       // when this version came into force
+	Err      error           // nil if the latest load of each source succeeded
 	ErrTime  time.Time
 }
 
@@ -43,90 +43,118 @@ type Watcher struct {
 	// FileReloaded and URLReloaded are told the outcome of each reload.
 	FileReloaded, URLReloaded func(error)
 
-	mu              sync.Mutex
-	status          Status
-	fileErr, urlErr error
-	urlAnswered     bool
+	mu        sync.Mutex
+	file, url source
+	status    Status
+}
+
+// source is what has come from one place.
+type source struct {
+	name   string
+	policy *decide.Policy // the last good one
+	err    error          // of the latest load
 }
 
 // Start publishes the first status, or returns why there is no policy to start on.
 // It then follows changes in the background until ctx ends.
 func (w *Watcher) Start(ctx context.Context) error {
-	if w.File == "" && w.URL == "" {
-		w.install(decide.Builtin(), "builtin", false)
-		return nil
-	}
 	if w.File != "" {
 		err := Files(ctx, []string{w.File},
-			func(contents [][]byte) error { return w.load(w.File, contents[0], false) },
-			func(err error) { w.record(&w.fileErr, err, w.FileReloaded) })
-		if err != nil || w.URL == "" {
+			func(contents [][]byte) error { return w.load(&w.file, w.File, contents[0]) },
+			func(err error) { w.reloaded(&w.file, err, w.FileReloaded) })
+		if err != nil {
 			return err
 		}
 	}
-	return w.startURL(ctx)
+	if w.URL != "" {
+		if err := w.startURL(ctx); err != nil {
+			return err
+		}
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.publish()
+	return nil
 }
 
 func (w *Watcher) startURL(ctx context.Context) error {
-	source, err := newRemote(w.URL, w.TokenFile)
+	remote, err := newRemote(w.URL, w.TokenFile)
 	if err != nil {
 		return err
 	}
-	load := func(data []byte) error { return w.load(source.name, data, true) }
-	if _, err := source.poll(ctx, true, load); err != nil {
+	load := func(data []byte) error { return w.load(&w.url, remote.name, data) }
+	if _, err := remote.poll(ctx, true, load); err != nil {
 		if w.File == "" || !errors.Is(err, errDown) {
 			return err
 		}
-		w.record(&w.urlErr, err, w.URLReloaded)
+		w.reloaded(&w.url, err, w.URLReloaded)
 	}
 	// Replicas that start together drift apart.
 	poll(ctx, w.Interval-rand.N(w.Interval/10+1), func(forced bool) {
-		if news, err := source.poll(ctx, forced, load); news && ctx.Err() == nil {
-			w.record(&w.urlErr, err, w.URLReloaded)
+		if news, err := remote.poll(ctx, forced, load); news && ctx.Err() == nil {
+			w.reloaded(&w.url, err, w.URLReloaded)
 		}
 	})
 	return nil
 }
 
-func (w *Watcher) load(source string, data []byte, fromURL bool) error {
-	p, err := decide.Load(source, data)
-	if err == nil {
-		w.install(p, source, fromURL)
+func (w *Watcher) load(into *source, name string, data []byte) error {
+	p, err := decide.Load(name, data)
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func (w *Watcher) install(p *decide.Policy, source string, fromURL bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.urlAnswered && !fromURL {
-		return
+	into.name, into.policy = name, p
+	return nil
+}
+
+func (w *Watcher) reloaded(from *source, err error, tell func(error)) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if from.err = err; err != nil {
+		w.status.ErrTime = time.Now()
 	}
-	w.urlAnswered = fromURL
+	tell(err)
+	w.publish()
+}
+
+// publish puts the best policy in force. The caller holds the lock.
+func (w *Watcher) publish() {
+	best := w.url
+	if best.policy == nil {
+		best = w.file
+	}
+	if best.policy == nil {
+		best = source{name: "builtin", policy: decide.Builtin()}
+	}
 	s := &w.status
-	isNew := s.Policy == nil || s.Policy.Version() != p.Version() || s.Source != source
-	s.Policy, s.Source, s.Warnings = p, source, sync.OnceValue(p.Warnings)
+	isNew := s.Policy == nil || s.Policy.Version() != best.policy.Version() || s.Source != best.name
 	if isNew {
 		s.LoadTime = time.Now()
 	}
+	if s.Policy != best.policy {
+		s.Warnings = sync.OnceValue(func() []string { return warnings(best.policy) })
+	}
+	s.Policy, s.Source, s.Err = best.policy, best.name, errors.Join(w.url.err, w.file.err)
 	w.Publish(*s)
 	if isNew {
-		w.Log.Info("policy in force", "source", source, "version", p.Version())
+		w.Log.Info("policy in force", "source", s.Source, "version", s.Policy.Version())
 		for _, warning := range s.Warnings() {
-			w.Log.Warn("policy warning", "warning", warning.String())
+			w.Log.Warn("policy warning", "warning", warning)
 		}
 	}
 }
 
-// record stores the outcome of one source's reload in slot, and passes it on.
-func (w *Watcher) record(slot *error, err error, reloaded func(error)) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	*slot = err
-	if err != nil {
-		w.status.ErrTime = time.Now()
+// warnings lists no more than suits a log or a reply.
+func warnings(p *decide.Policy) (texts []string) {
+	const most = 100
+	all := p.Warnings()
+	for _, warning := range all[:min(len(all), most)] {
+		texts = append(texts, warning.String())
 	}
-	w.status.Err = errors.Join(w.urlErr, w.fileErr)
-	reloaded(err)
-	w.Publish(w.status)
+	if len(all) > most {
+		texts = append(texts, fmt.Sprintf("and %d more; decider check lists them all", len(all)-most))
+	}
+	return texts
 }

@@ -6,7 +6,6 @@ import (
 	"regexp"
 
 	"github.com/retry-decider/decider/internal/lines"
-	"github.com/retry-decider/decider/internal/policyfile"
 )
 
 var tokenShape = regexp.MustCompile(`^[!-~]+$`)
@@ -32,7 +31,7 @@ func ParseTokens(path string, data []byte) (tokens []string, _ error) {
 
 // readToken returns the first token of a file.
 func readToken(path string) (string, error) {
-	data, err := policyfile.Read(path)
+	data, err := readFile(path)
 	if err != nil {
 		return "", err
 	}
