@@ -129,7 +129,8 @@ func (w *Watcher) publish() {
 		best = source{name: "builtin", policy: decide.Builtin()}
 	}
 	s := &w.status
-	isNew := s.Policy == nil || s.Policy.Version() != best.policy.Version() || s.Source != best.name
+	first := s.Policy == nil
+	isNew := first || s.Policy.Version() != best.policy.Version() || s.Source != best.name
 	if isNew {
 		s.LoadTime = time.Now()
 	}
@@ -138,11 +139,20 @@ func (w *Watcher) publish() {
 	}
 	s.Policy, s.Source, s.Err = best.policy, best.name, errors.Join(w.url.err, w.file.err)
 	w.Publish(*s)
-	if isNew {
-		w.Log.Info("policy in force", "source", s.Source, "version", s.Policy.Version())
-		for _, warning := range s.Warnings() {
-			w.Log.Warn("policy warning", "warning", warning)
-		}
+	if !isNew {
+		return
+	}
+	w.Log.Info("policy in force", "source", s.Source, "version", s.Policy.Version())
+	if first {
+		w.logWarnings(*s)
+	} else {
+		go w.logWarnings(*s) // a large policy's take long enough to hold up the next reload
+	}
+}
+
+func (w *Watcher) logWarnings(s Status) {
+	for _, warning := range s.Warnings() {
+		w.Log.Warn("policy warning", "version", s.Policy.Version(), "warning", warning)
 	}
 }
 
