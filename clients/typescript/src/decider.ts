@@ -58,12 +58,14 @@ export class Decider extends Client {
 
   /** A `fetch` with options of its own, such as a provider's name. */
   fetchWith(options?: FetchOptions): typeof fetch {
+    // Taken now, since the application may put ours in its place.
+    const base = options?.fetch ?? fetch;
     return async (input, init) => {
       const request = new HttpRequest(input, init);
       // An SDK's timeout covers the whole of its fetch, our waits included.
       const sdkDeadline = Date.now() + 1000 * Number(request.header("x-stainless-timeout") ?? Infinity);
       return this.#send(request, this.#options(options), sdkDeadline, (signal) =>
-        (options?.fetch ?? fetch)(
+        base(
           input instanceof Request && init?.body == null ? input.clone() : input,
           signal === init?.signal ? init : { ...init, signal },
         ),
@@ -115,8 +117,9 @@ export class Decider extends Client {
       return response;
     } catch (error) {
       // The SDK's own timeout looks like a cancel. If we have retried nothing, its retry multiplies nothing.
-      if (call.hasFailed || !request.signal?.aborted || options.nonIdempotent)
+      if (call.hasFailed || !request.signal?.aborted || options.nonIdempotent) {
         this.#sdkRetries.gaveUp(request, error);
+      }
       throw error;
     }
   }

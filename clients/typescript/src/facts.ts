@@ -47,12 +47,13 @@ export function cleanFacts(facts: Facts): CleanFacts {
   };
 }
 
-/** Strips queries and credentials from the URLs in a text, and bearer tokens from the rest. */
+/** Strips queries and credentials from the URLs in a text, and bearer tokens and header values from the rest. */
 export function redact(text: string): string {
   return text
     .replace(/:\/\/[^\s"'<>]+/g, (url) => url.replace(/^:\/\/[^/?#]*@/, "://").replace(/[?#].*/, ""))
     .replace(/\?[\w.%-]+=[^\s"'<>]*/g, "")
-    .replace(/\bBearer [\w.~+/=-]{8,}/g, "Bearer [redacted]");
+    .replace(/\bBearer [\w.~+/=-]{8,}/g, "Bearer [redacted]")
+    .replace(/"[^"]*"(?= is an invalid header value)/g, "[redacted]");
 }
 
 function allowedHeaders(headers: NonNullable<Facts["headers"]>): Record<string, string> {

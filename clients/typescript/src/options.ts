@@ -1,3 +1,4 @@
+import { anySignal } from "./signals.js";
 import type { Decision, Facts } from "./types.js";
 
 /** Names one attempt of one call. */
@@ -51,9 +52,15 @@ export interface CallOptions extends Hooks {
   signal?: AbortSignal;
 }
 
-/** Lays `over` on `base`. Contexts are merged, and an undefined option changes nothing. */
+/** Lays `over` on `base`. Contexts are merged, both signals and the earlier deadline hold, and undefined changes nothing. */
 export function mergeOptions<T extends CallOptions>(base: T, over?: T): T {
   if (!over) return base;
   const given = Object.entries(over).filter(([, value]) => value !== undefined);
-  return { ...base, ...Object.fromEntries(given), context: { ...base.context, ...over.context } };
+  return {
+    ...base,
+    ...Object.fromEntries(given),
+    context: { ...base.context, ...over.context },
+    signal: anySignal(base.signal, over.signal),
+    deadline: Math.min(Number(base.deadline ?? Infinity), Number(over.deadline ?? Infinity)),
+  };
 }

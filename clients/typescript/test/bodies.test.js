@@ -178,4 +178,6 @@ test("facts leave without credentials, and within their limits", () => {
   assert.equal(facts.error, "TypeError: fetch failed; caused by Error: E1: GET https://host.test/v1 and /v2");
   assert.deepEqual([Object.keys(facts.headers).length, facts.headers["retry-after"]], [128, "2"]);
   assert.equal(Buffer.byteLength(facts.body), 65_535);
+  const isRedacted = (error) => !cleanFacts({ attempt: 1, error }).error.includes("k4");
+  assert.throws(() => new Headers({ "x-api-key": "k4\nk4" }), isRedacted);
 });

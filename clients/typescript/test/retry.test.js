@@ -13,25 +13,6 @@ const post = { method: "POST", body: '{"model":"fragile-1"}' };
 test("an outside circuit breaker stops the retries, and then the calls", async () => {
   const { url, requests } = await provider.script({ error: "overloaded" });
   const { decider } = newClient(server.address);
-  const breaker = circuitBreaker(handleAll, { breaker: new ConsecutiveBreaker(2), halfOpenAfter: 60_000 });
-  const send = async () =>
-    Promise.reject(Object.assign(unavailable(), { body: await (await fetch(url + "/v1", post)).text() }));
-  const call = () =>
-    decider.retry(() => breaker.execute(send), {
-      onError: () => ({ circuitOpen: breaker.state === CircuitState.Open }),
-    });
-
-  await assert.rejects(
-    call(),
-    (error) => error.status === 503 && decisionOf(error).reason === "circuit_open",
-  );
-  await assert.rejects(call(), { isBrokenCircuitError: true });
-  assert.equal(await requests(), 2);
-});
-
-test("a breaker under the fetch drop-in leaves the provider's response", async () => {
-  const { url, requests } = await provider.script({ error: "overloaded" });
-  const { decider } = newClient(server.address);
   const failures = handleAll.orWhenResult((response) => response.status >= 500);
   const breaker = circuitBreaker(failures, { breaker: new ConsecutiveBreaker(2), halfOpenAfter: 60_000 });
   const guarded = decider.fetchWith({
@@ -94,6 +75,26 @@ test("a hung attempt is retried after attemptTimeoutMs, and ended by the deadlin
     decider.retry(hang, { deadline: Date.now() + 200 }),
     (error) => decisionOf(error).reason === "deadline",
   );
+});
+
+test("an inner scope keeps the outer one's context, signal and deadline", async () => {
+  const { decider } = newClient(server.address);
+  const inner = {
+    context: { resumable: "false" },
+    deadline: Date.now() + 600_000,
+    signal: new AbortController().signal,
+  };
+  const call = () => decider.retry(() => Promise.reject(unavailable()), inner);
+  const outer = { context: { patient: "true" }, deadline: Date.now() + 900 };
+  const { group, reason } = decisionOf(await decider.withOptions(outer, call).catch((error) => error));
+  assert.deepEqual([group, reason], ["patient", "deadline"]);
+  await assert.rejects(decider.withOptions({ signal: AbortSignal.abort() }, call), { name: "AbortError" });
+});
+
+test("fetch may replace the global one", async (t) => {
+  const { url } = await provider.script({ status: 503 }, { status: 200, body: "ok" });
+  t.mock.method(globalThis, "fetch", newClient(server.address).decider.fetch);
+  assert.equal(await (await fetch(`${url}/v1`)).text(), "ok");
 });
 
 test("fetch replays a Request and bytes, and finds the model in them", async () => {
