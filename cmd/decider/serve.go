@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -61,9 +62,9 @@ func untilSignal(ctx context.Context) context.Context {
 // heapBallast makes the garbage collector run as if the heap were larger. With a
 // live heap of a few MiB it would otherwise run every thousand calls. A higher GOGC
 // would do the same, but multiply a large heap too. The ballast is never touched,
-// so it takes no physical memory. GOGC or GOMEMLIMIT turns it off.
+// so it takes no physical memory. It gives way to GOGC, and to a tight GOMEMLIMIT.
 func heapBallast() []byte {
-	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+	if os.Getenv("GOGC") != "" || debug.SetMemoryLimit(-1) < 64<<20 {
 		return nil
 	}
 	return make([]byte, 10<<20)
