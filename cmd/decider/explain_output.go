@@ -100,8 +100,8 @@ func writeTimeline(p *page.Page, t *explain.Timeline) {
 	table.Add(page.Bad, fmt.Sprint(t.End.Attempt), "fail", t.End.Reason)
 	p.Table(table)
 	p.Linef(page.Strong, "  %s, with a total wait of %s.", page.Count(int64(t.End.Attempt), "attempt"), total)
-	if t.Sampled {
-		p.Linef(page.Normal, "  A deadline applies, so jitter may change the number of attempts. The total is the range of %d sample calls.", explain.SampleCalls)
+	if t.SampleCalls > 0 {
+		p.Linef(page.Normal, "  A deadline applies, so jitter may change the number of attempts. The total is the range of %d sample calls.", t.SampleCalls)
 	}
 }
 

@@ -14,9 +14,9 @@ import (
 const (
 	// mostRetries is how far a call is followed.
 	mostRetries = 1000
-	// SampleCalls is how many request ids are tried when a deadline makes the number
-	// of attempts depend on the jitter.
-	SampleCalls = 200
+	// A deadline makes the number of attempts depend on the jitter. Then this many
+	// request ids are tried, or fewer if that would take more than so many decisions.
+	sampleCalls, sampleDecisions = 200, 4000
 )
 
 // Explanation is a decision, with its trace, and what would follow it.
@@ -30,10 +30,10 @@ type Explanation struct {
 type Timeline struct {
 	Waits []Wait `json:"waits"`
 	End   *End   `json:"end"` // nil if the call was still retrying when it was left
-	// The total of the waits over all request ids or, if Sampled, over [SampleCalls] of them.
+	// The total of the waits over all request ids or, under a deadline, over SampleCalls of them.
 	LeastTotalMs int64 `json:"leastTotalMs"`
 	MostTotalMs  int64 `json:"mostTotalMs"`
-	Sampled      bool  `json:"sampled"`
+	SampleCalls  int   `json:"sampleCalls,omitempty"`
 }
 
 // Wait is the same range of waits after each of a run of attempts.
@@ -65,8 +65,9 @@ func Explain(p *decide.Policy, req decide.Request, now time.Time) (*Explanation,
 	timeline, totalMs := follow(p, req, &first)
 	limited := slices.ContainsFunc(first.Trace, func(s decide.Step) bool { return s.Stage == "setting" && s.Subject == "maxElapsedMs" })
 	if (limited || req.RemainingMs != nil) && timeline.End != nil {
-		timeline.LeastTotalMs, timeline.MostTotalMs, timeline.Sampled = totalMs, totalMs, true
-		for i := range SampleCalls - 1 {
+		timeline.LeastTotalMs, timeline.MostTotalMs = totalMs, totalMs
+		timeline.SampleCalls = min(sampleCalls, sampleDecisions/int(timeline.End.Attempt-req.Attempt+1))
+		for i := range timeline.SampleCalls - 1 {
 			req.RequestID = strconv.Itoa(i)
 			_, totalMs = follow(p, req, &first)
 			timeline.LeastTotalMs, timeline.MostTotalMs = min(timeline.LeastTotalMs, totalMs), max(timeline.MostTotalMs, totalMs)

@@ -16,7 +16,8 @@ func TestParse(t *testing.T) {
 		"HTTP/1.1 307 x\nA: 1\n\nHTTP/1.1 500 y\n\nb: c\n\nd": {Status: 500, Headers: headers{}, Body: "b: c\n\nd"},
 		"HTTP/1.0 503\nA: 1\n{\"a\": 1}":                      {Status: 503, Headers: headers{"a": "1"}, Body: `{"a": 1}`},
 		"HTTP/2 200\n\ndata: {curl: (18) transfer closed\n":   {Status: 200, Headers: headers{}, Body: "data: {", Error: "curl: (18) transfer closed"},
-		"curl: (60) SSL certificate problem\nMore details: x": {Error: "curl: (60) SSL certificate problem\nMore details: x"},
+		"curl: (60) SSL certificate problem\nMore details: x": {Error: "curl: (60) SSL certificate problem"},
+		"curl: (18) transfer closed\nHTTP/2 429\n\n{":         {Status: 429, Headers: headers{}, Body: "{", Error: "curl: (18) transfer closed"},
 		"HTTP/2 400\n\n{\"message\": \"curl: (7) failed\"}\n": {Status: 400, Headers: headers{}, Body: `{"message": "curl: (7) failed"}`},
 		// A proxy let the tunnel through, and then nothing answered.
 		"HTTP/1.1 200 Connection established\n\ncurl: (35) reset": {Error: "curl: (35) reset"},

@@ -16,9 +16,9 @@ import (
 
 var (
 	statusLine = regexp.MustCompile(`^HTTP/[\d.]+ +(\d{3})\b`)
-	// curlError is what curl writes to standard error, such as "curl: (7) Failed to connect":
-	// on lines of its own, or at the very end, after a body that was cut short.
-	curlError = regexp.MustCompile(`(?s)(?m:^)curl: \(\d+\) .*|curl: \(\d+\) [^"\n]*$`)
+	// curlError is what curl writes to standard error, such as "curl: (7) Failed to connect".
+	// Its buffers decide whether that comes on a line of its own or right after a cut body.
+	curlError = regexp.MustCompile(`(?m:^)curl: \(\d+\) .*\n?|curl: \(\d+\) [^"\n]*$`)
 	// tunnel is a proxy's answer to CONNECT, which says nothing of the provider.
 	tunnel = regexp.MustCompile(`(?i)^HTTP/\S+ 200 Connection established\r?\n([\w-]+:.*\n)*\r?\n`)
 
@@ -38,7 +38,10 @@ func ReadText(in io.Reader) (string, error) {
 // Parse reads a failure from what `curl -si` prints, with or without its standard
 // error, or from a DecideRequest in protobuf JSON.
 func Parse(text string) (decide.Request, error) {
-	text = tunnel.ReplaceAllString(strings.TrimSpace(text), "")
+	text = strings.TrimSpace(text)
+	if strings.HasPrefix(text, "% Total") {
+		return decide.Request{}, errors.New("curl's progress meter is mixed into the input; give curl -sS")
+	}
 	if strings.HasPrefix(text, "{") {
 		in, err := wire.ParseRequest([]byte(text))
 		if err != nil {
@@ -48,8 +51,9 @@ func Parse(text string) (decide.Request, error) {
 	}
 	var req decide.Request
 	if at := curlError.FindStringIndex(text); at != nil {
-		req.Error, text = text[at[0]:], text[:at[0]]
+		req.Error, text = strings.TrimSpace(text[at[0]:at[1]]), text[:at[0]]+text[at[1]:]
 	}
+	text = tunnel.ReplaceAllString(text, "")
 	// The last response counts. Those before it are a proxy's, redirects or 100 Continue.
 	for statusLine.MatchString(text) {
 		text = readHead(text, &req)

@@ -24,7 +24,7 @@ type Chain struct {
 	Log       logscan.Stats `json:"log"`
 }
 
-// Link is a record and its place. A long body or error text is clipped.
+// Link is a record and its place. Long texts in it are clipped.
 type Link struct {
 	logscan.Place
 	*decisionlog.Record
@@ -46,6 +46,7 @@ func Follow(logs logscan.Logs, requestID string) (*Chain, error) {
 		case len(c.Records) == mostRecords:
 			c.LeftOut++
 		default:
+			r.Provider, r.Model = tally.Clip(r.Provider), tally.Clip(r.Model)
 			if t := r.Texts; t != nil {
 				t.Body, t.Error = tally.ClipTo(t.Body, mostTextBytes), tally.ClipTo(t.Error, mostTextBytes)
 			}
