@@ -66,16 +66,16 @@ func (e *evaluation) try(i int, group *policy.Group) miss {
 	switch {
 	case m == nil:
 		return missNoMatch
+	case m.Providers != nil && !hasName(m.Providers, e.provider):
+		return missProvider
+	case m.Models != nil && !hasName(m.Models, e.model):
+		return missModel
 	case m.Statuses != nil && !hasStatus(m.Statuses, e.req.Status):
 		return missStatus
 	case m.Classes != nil && !slices.Contains(m.Classes, failure.Class):
 		return missClass
 	case m.Transient != nil && *m.Transient != failure.Transient:
 		return missTransient
-	case m.Providers != nil && !hasName(m.Providers, e.provider):
-		return missProvider
-	case m.Models != nil && !hasName(m.Models, e.model):
-		return missModel
 	case m.Path != nil && !e.paths().has(i):
 		return missPath
 	case m.Regex != nil && !slices.ContainsFunc(e.texts(), m.Regex.MatchString):

@@ -7,22 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"time"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 	"github.com/retry-decider/decider/internal/cases"
-	"github.com/retry-decider/decider/internal/dial"
 	"github.com/retry-decider/decider/internal/lines"
 	"github.com/retry-decider/decider/internal/policyfile"
 	"github.com/retry-decider/decider/internal/wire"
 )
-
-// rpcTimeout bounds each call that a command makes to a server.
-const rpcTimeout = 5 * time.Second
 
 func newDecide() *cobra.Command {
 	var from answerFlags
@@ -64,12 +57,7 @@ func (f *answerFlags) use(cmd *cobra.Command, work func(cases.Answerer) error) e
 	if f.policyPath != "" {
 		return usageError{errors.New("give --policy or --addr, not both: a server uses its own policy")}
 	}
-	config, err := dial.FromEnv()
-	if err != nil {
-		return err
-	}
-	config.Addr = f.addr
-	conn, err := config.Dial()
+	conn, err := connect(f.addr)
 	if err != nil {
 		return err
 	}
@@ -116,16 +104,6 @@ func answerLine(reply, line []byte, answer cases.Answerer) ([]byte, error) {
 		return nil, err
 	}
 	return wire.AppendResponse(reply, response)
-}
-
-// explainRPC words an error that may be a gRPC status, so that a bad request reads
-// the same whoever found it.
-func explainRPC(err error) string {
-	s, isStatus := status.FromError(err)
-	if !isStatus || s.Code() == codes.InvalidArgument {
-		return s.Message()
-	}
-	return "the server did not answer (" + s.Code().String() + "): " + s.Message()
 }
 
 // flushFirst flushes the answers before each read, which may block. A program that

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -45,25 +44,4 @@ DECIDER_TLS, DECIDER_CA, DECIDER_CERT and DECIDER_KEY as for any client.`,
 	}
 	cmd.Flags().StringVar(&addrs, "addr", "", "ask the server at `ADDR` (default: DECIDER_ADDR, or "+dial.DefaultAddr+")")
 	return cmd
-}
-
-// askServer makes one call to the server at addr, with the environment's credentials.
-func askServer[Reply any](cmd *cobra.Command, addr string, call func(context.Context, *grpc.ClientConn) (*Reply, error)) (*Reply, error) {
-	config, err := dial.FromEnv()
-	if err != nil {
-		return nil, err
-	}
-	config.Addr = addr
-	conn, err := config.Dial()
-	if err != nil {
-		return nil, err
-	}
-	defer conn.Close()
-	ctx, cancel := context.WithTimeout(cmd.Context(), rpcTimeout)
-	defer cancel()
-	reply, err := call(ctx, conn)
-	if err != nil {
-		return nil, errors.New(addr + ": " + explainRPC(err))
-	}
-	return reply, nil
 }

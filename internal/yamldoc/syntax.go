@@ -10,11 +10,14 @@ import (
 
 const notText = "the file is not UTF-8 text, or holds a control character; save it as UTF-8"
 
-var (
-	errorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
-	// A full-width colon or a no-break space looks right and is ordinary text to YAML.
-	lookalike = regexp.MustCompile("(?m)^[ -]*(\u00a0|\u3000|\\w+：)")
-)
+var errorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
+
+// slips look right to a person and are ordinary text to YAML, which then fails further on.
+var slips = []struct{ line, message string }{
+	{`[ -]*(\w+:)?[\x{a0}\x{3000}]|[ -]*\w+：`, "this line has a no-break space or a full-width character where YAML needs an ASCII space or colon; retype it"},
+	{"```", "this line is a Markdown fence; remove it and its partner"},
+	{`[ \t]*/[/*]`, "comments start with #, not // or /*; remove this one"},
+}
 
 // remedies rewords yaml.v3's messages. None quotes the file, which may hold keys.
 var remedies = []struct{ contains, message string }{
@@ -50,10 +53,11 @@ func (d *Doc) syntaxError(text []byte, err error) {
 		d.Errorf(Pos{Line: at.Line, Column: tab + 1}, "this line is indented with a tab; YAML takes only spaces")
 		return
 	}
-	if found := lookalike.FindIndex(text); found != nil {
-		at = Pos{Line: bytes.Count(text[:found[0]], []byte("\n")) + 1, Column: 1}
-		d.Errorf(at, "this line has a no-break space or a full-width character where YAML needs an ASCII space or colon; retype it")
-		return
+	for _, slip := range slips {
+		if i := slices.IndexFunc(lines, regexp.MustCompile("^(?:"+slip.line+")").Match); i >= 0 {
+			d.Errorf(Pos{Line: i + 1, Column: 1}, "%s", slip.message)
+			return
+		}
 	}
 	for _, remedy := range remedies {
 		if strings.Contains(problem, remedy.contains) {
