@@ -28,7 +28,9 @@ func (c *checker) checkRateLimits(g *group) {
 	at, longer, higher := g.At, "lengthen its schedule, or set maxElapsedMs if callers cannot wait", "or set longRetryAfter: backoff"
 	switch {
 	case g.Source == policy.Harness:
-		longer, higher = "raise maxRetries and backoff.maxDelayMs", "under backoff"
+		if longer = "raise maxRetries and backoff.maxDelayMs"; s.MaxDelayMs.Layer != policy.BaseName {
+			higher = "under backoff"
+		}
 	case g.Source == policy.Builtin:
 		at, longer = c.file.Base.MaxRetries.At, "raise base's ceilings, or set maxElapsedMs if callers cannot wait"
 	case g.isBase():

@@ -15,8 +15,8 @@ const (
 	// mostRetries is how far a call is followed.
 	mostRetries = 1000
 	// A deadline makes the number of attempts depend on the jitter. Then this many
-	// request ids are tried, or fewer if that would take more than so many decisions.
-	sampleCalls, sampleDecisions = 200, 4000
+	// request ids are tried, or as many as the time allows with many regexes and a long body.
+	sampleCalls, sampleTime = 200, 2 * time.Second
 )
 
 // Explanation is a decision, with its trace, and what would follow it.
@@ -60,20 +60,23 @@ func Explain(p *decide.Policy, req decide.Request, now time.Time) (*Explanation,
 	if err != nil {
 		return nil, err
 	}
-	id := req.RequestID
 	req.Explain = false
 	timeline, totalMs := follow(p, req, &first)
 	limited := slices.ContainsFunc(first.Trace, func(s decide.Step) bool { return s.Stage == "setting" && s.Subject == "maxElapsedMs" })
 	if (limited || req.RemainingMs != nil) && timeline.End != nil {
-		timeline.LeastTotalMs, timeline.MostTotalMs = totalMs, totalMs
-		timeline.SampleCalls = min(sampleCalls, sampleDecisions/int(timeline.End.Attempt-req.Attempt+1))
-		for i := range timeline.SampleCalls - 1 {
-			req.RequestID = strconv.Itoa(i)
-			_, totalMs = follow(p, req, &first)
-			timeline.LeastTotalMs, timeline.MostTotalMs = min(timeline.LeastTotalMs, totalMs), max(timeline.MostTotalMs, totalMs)
-		}
+		timeline.sample(p, req, &first, totalMs)
 	}
-	return &Explanation{id, first, timeline}, nil
+	return &Explanation{req.RequestID, first, timeline}, nil
+}
+
+// sample narrows the total to that of one call, and widens it by those of others.
+func (t *Timeline) sample(p *decide.Policy, req decide.Request, first *decide.Decision, totalMs int64) {
+	t.LeastTotalMs, t.MostTotalMs, t.SampleCalls = totalMs, totalMs, 1
+	for start := time.Now(); t.SampleCalls < sampleCalls && time.Since(start) < sampleTime; t.SampleCalls++ {
+		req.RequestID = strconv.Itoa(t.SampleCalls)
+		_, totalMs = follow(p, req, first)
+		t.LeastTotalMs, t.MostTotalMs = min(t.LeastTotalMs, totalMs), max(t.MostTotalMs, totalMs)
+	}
 }
 
 // follow returns the timeline of one call, and the total that this very call waits.

@@ -42,6 +42,17 @@ func FuzzParse(f *testing.F) {
 	})
 }
 
+func TestDeadlineBoundsTheTotal(t *testing.T) {
+	p, err := decide.Load("p", []byte("retry: {base: {maxRetries: unlimited, baseDelayMs: 1000, maxDelayMs: 9000, maxElapsedMs: 20000}}"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	e, err := Explain(p, decide.Request{Status: 503, Attempt: 1}, time.Time{})
+	if got := e.Timeline; err != nil || got.End.Reason != "deadline" || got.LeastTotalMs < 11_000 || got.LeastTotalMs == got.MostTotalMs || got.MostTotalMs > 20_000 {
+		t.Errorf("%+v, %v", got, err)
+	}
+}
+
 func TestTimelineBoundsEveryCall(t *testing.T) {
 	p, err := decide.Load("p", []byte("retry: {base: {maxRetries: 6, baseDelayMs: 1000, maxDelayMs: 9000}}"))
 	if err != nil {
