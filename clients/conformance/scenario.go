@@ -20,7 +20,8 @@ var files embed.FS
 type object = map[string]any
 
 // scenario is a list of steps on one client. In Serve, Config and Env, $DIR is
-// the folder of certificates and tokens, and $ADDR the decider's address.
+// the folder of certificates and tokens, $ADDR the decider's address, and
+// $UPSTREAM that of the real decider behind the proxy.
 type scenario struct {
 	Name string
 	// Serve gives the scenario deciders of its own, with no proxy before them:

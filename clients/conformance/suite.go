@@ -29,6 +29,7 @@ type lab struct {
 	Suite
 	dir      string
 	provider *provider.Server
+	addr     string // of the decider behind every proxy
 	upstream deciderv1.DeciderServiceClient
 	adapter  *adapter
 }
@@ -63,7 +64,7 @@ func (s Suite) Run(out io.Writer) error {
 		return err
 	}
 	defer conn.Close()
-	l.upstream = deciderv1.NewDeciderServiceClient(conn)
+	l.addr, l.upstream = replica.Addr, deciderv1.NewDeciderServiceClient(conn)
 	if l.adapter, err = startAdapter(s.Adapter, nil); err != nil {
 		return err
 	}

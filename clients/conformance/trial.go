@@ -48,7 +48,7 @@ func (t *trial) stop() {
 }
 
 func (t *trial) expand(text string) string {
-	return strings.NewReplacer("$DIR", t.dir, "$ADDR", strings.Join(t.addrs, ",")).Replace(text)
+	return strings.NewReplacer("$DIR", t.dir, "$UPSTREAM", t.addr, "$ADDR", strings.Join(t.addrs, ",")).Replace(text)
 }
 
 func (t *trial) expandAll(texts []string) (expanded []string) {

@@ -75,6 +75,11 @@ func (c Config) Dial() (*grpc.ClientConn, error) {
 	return grpc.NewClient("replicas:///decider", append(options, grpc.WithResolvers(list))...)
 }
 
+// Replicated reports whether Addr is meant to reach several replicas.
+func (c Config) Replicated() bool {
+	return strings.Contains(c.Addr, ",") || strings.HasPrefix(strings.TrimSpace(c.Addr), "dns:")
+}
+
 func parseReplicas(list string) ([]resolver.Address, error) {
 	var replicas []resolver.Address
 	for addr := range strings.SplitSeq(list, ",") {

@@ -1,4 +1,4 @@
-# Ways to reach the decider. Each talks straight to its own `decider serve`.
+# Ways to reach the decider.
 - name: TLS
   serve: [&tls [--tls-cert, $DIR/server.pem, --tls-key, $DIR/server.key]]
   config: {ca: $DIR/ca.pem}
@@ -68,3 +68,9 @@
   serve: [[], []]
   steps:
     - {<<: *decided, repeat: 5, decider: stop}
+
+- name: a replica that hangs costs no decision
+  config: {addr: "$ADDR,$UPSTREAM", timeoutMs: 4000}
+  steps:
+    - {<<: *decided, repeat: 3}
+    - {<<: *decided, repeat: 2, decider: hang}

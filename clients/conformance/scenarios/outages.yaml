@@ -67,6 +67,7 @@
     - *back
     - call: {requestId: same}
       replies: [{error: rate_limit}, {}]
+      eventually: true
       expect: {reports: [{status: 429}]}
 
 - name: the process exits while a report hangs

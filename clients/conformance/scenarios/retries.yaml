@@ -39,7 +39,14 @@
   steps:
     - call: {requestId: café-7}
       replies: [{error: overloaded}, {error: overloaded}, {error: overloaded}, {}]
-      expect: {attempts: 4, retries: [{reason: REASON_BACKOFF}, {}, {}]}
+      # The runner holds each wait to the decider's answer, which depends on these facts alone.
+      expect:
+        attempts: 4
+        retries: [{reason: REASON_BACKOFF}, {}, {}]
+        asked:
+          - {requestId: café-7, attempt: 1, waiting: 0, recentAttempts: 1, recentFailures: 1}
+          - {requestId: café-7, attempt: 2, waiting: 0, recentAttempts: 2, recentFailures: 2}
+          - {requestId: café-7, attempt: 3, waiting: 0, recentAttempts: 3, recentFailures: 3}
 
 - name: a call with no request id gets one
   steps:

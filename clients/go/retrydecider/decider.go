@@ -64,6 +64,7 @@ type Decider struct {
 	config     Config
 	conn       *grpc.ClientConn // nil in process
 	service    deciderv1.DeciderServiceClient
+	replicated bool
 	counters   counters
 	reports    chan struct{} // holds a token for each report under way
 	closing    sync.Once
@@ -81,18 +82,18 @@ func New(config Config) (*Decider, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.conn, err = dial.Config{
+	target := dial.Config{
 		Addr:  cmp.Or(config.Addr, env.Addr),
 		Token: cmp.Or(config.Token, env.Token),
 		TLS:   config.TLS || env.TLS,
 		CA:    cmp.Or(config.CA, env.CA),
 		Cert:  cmp.Or(config.Cert, env.Cert),
 		Key:   cmp.Or(config.Key, env.Key),
-	}.Dial()
-	if err != nil {
+	}
+	if d.conn, err = target.Dial(); err != nil {
 		return nil, err
 	}
-	d.service = deciderv1.NewDeciderServiceClient(d.conn)
+	d.service, d.replicated = deciderv1.NewDeciderServiceClient(d.conn), target.Replicated()
 	return d, nil
 }
 
@@ -152,7 +153,36 @@ func (d *Decider) ask(ctx context.Context, request *deciderv1.DecideRequest) (*d
 	// The caller's outgoing gRPC metadata, which may hold credentials, is not for the decider.
 	ctx, cancel := context.WithTimeout(metadata.NewOutgoingContext(ctx, nil), timeout)
 	defer cancel()
-	return d.service.Decide(ctx, request)
+	if !d.replicated {
+		return d.service.Decide(ctx, request)
+	}
+	return d.askInTurn(ctx, request, timeout/4)
+}
+
+// askInTurn asks the next replica too after each silence, so that a hung one
+// costs no decision. grpc-go has no hedging of its own.
+func (d *Decider) askInTurn(ctx context.Context, request *deciderv1.DecideRequest, silence time.Duration) (*deciderv1.DecideResponse, error) {
+	type result struct {
+		answer *deciderv1.DecideResponse
+		err    error
+	}
+	first := make(chan result, 1)
+	for {
+		go func() {
+			answer, err := d.service.Decide(ctx, request)
+			select {
+			case first <- result{answer, err}:
+			default:
+			}
+		}()
+		select {
+		case r := <-first:
+			return r.answer, r.err
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(silence):
+		}
+	}
 }
 
 // report sends a retry's outcome off the caller's path. It feeds only metrics, so it may be lost.
