@@ -2,7 +2,7 @@ import type { Outcome } from "../call.js";
 import { attachDecision, DECISION_HEADER, encodeDecision } from "../errors.js";
 import { MAX_BODY_BYTES } from "../facts.js";
 import { cutError, HeldBody } from "./held-body.js";
-import { isErrorBody } from "./shapes.js";
+import { isErrorBody, isOutputSoFar } from "./shapes.js";
 import { StreamWatcher } from "./sse.js";
 
 /** The longest that a response with no output yet is held back. */
@@ -37,11 +37,18 @@ async function inspectJson(response: Response, sized: boolean): Promise<Outcome<
   const held = new HeldBody(response);
   // Gateways send white space to keep the connection open while the model works.
   if (!sized) await held.hold(OPENING_MS, (chunk) => chunk.some((byte) => byte > 0x20));
-  return inspectRestOfJson(response, held, sized ? OPENING_MS : JSON_REST_MS);
+  return inspectRestOfJson(response, held, sized);
 }
 
-async function inspectRestOfJson(response: Response, held: HeldBody, ms: number): Promise<Outcome<Response>> {
-  await held.hold(ms);
+async function inspectRestOfJson(
+  response: Response,
+  held: HeldBody,
+  sized: boolean,
+): Promise<Outcome<Response>> {
+  // An array may be a stream, as Gemini's is, so its first element is not kept waiting.
+  const isStreaming = (): boolean => isOutputSoFar(held.text());
+  if (sized) await held.hold(OPENING_MS);
+  else if (!isStreaming()) await held.hold(JSON_REST_MS, isStreaming);
   if (held.error) return failed(response, held, { error: held.error });
   const body = held.ended ? held.text() : "";
   return isErrorBody(body) ? failed(response, held, { body }) : { finish: () => held.release() };
@@ -51,7 +58,7 @@ async function inspectStream(response: Response): Promise<Outcome<Response>> {
   const watcher = new StreamWatcher();
   const held = new HeldBody(response, watcher);
   await held.hold(OPENING_MS, () => watcher.outputStarted || watcher.errorEvent !== undefined);
-  if (watcher.isJson) return inspectRestOfJson(response, held, JSON_REST_MS);
+  if (watcher.isJson) return inspectRestOfJson(response, held, false);
   if (watcher.errorEvent !== undefined) return failed(response, held, { body: watcher.errorEvent });
   if (!held.ended || watcher.outputStarted) return { finish: () => held.release() };
   return failed(response, held, { error: (held.error ??= cutError()) });

@@ -29,6 +29,13 @@ export function isErrorBody(text: string): boolean {
   );
 }
 
+/** Whether a text is an array that is still open after whole elements, the first of which is no error. */
+export function isOutputSoFar(text: string): boolean {
+  if (!/^\s*\[/.test(text)) return false;
+  const elements = parseJson(`${text.trim().replace(/,$/, "")}]`);
+  return Array.isArray(elements) && elements.length > 0 && !isError(elements[0]);
+}
+
 export function isError(json: unknown): boolean {
   const body = fieldsOf(json);
   return (
