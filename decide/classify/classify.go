@@ -2,7 +2,11 @@
 // clear it, and whether the server named a wait. It knows nothing of policies.
 package classify
 
-import "time"
+import (
+	"fmt"
+	"strings"
+	"time"
+)
 
 // Failure holds the facts of one failed attempt.
 type Failure struct {
@@ -34,29 +38,70 @@ type Result struct {
 // Classify reads a failure. now is used for a wait given as a point in time, if
 // the response has no Date header. It is safe for concurrent use.
 func Classify(f *Failure, now time.Time) Result {
-	r := Result{Rule: "status", Class: Unknown, Summary: "the call failed", Advice: InspectError}
-	switch s := f.Status; {
-	case s == 429:
-		r.Class = RateLimit
-	case s == 408 || s == 504:
-		r.Class = Timeout
-	case s == 503 || s == 529:
-		r.Class = Overloaded
-	case s >= 500:
-		r.Class = Server
-	case s == 401 || s == 403:
-		r.Class = Auth
-	case s == 404:
-		r.Class = NotFound
-	case s >= 400:
-		r.Class = InvalidRequest
-	}
-	readText(f, &r)
-	r.HintMs, r.HintSource = readHint(f, now)
-	r.Transient = r.Class.NormallyTransient()
-	return r
+	r := reader{book: builtin(), failure: f, now: now}
+	result, _ := r.classify()
+	return result
 }
 
 // Evidence tells a person what made [Classify] choose its rule. It is for traces,
-// and slower than Classify.
-func Evidence(*Failure, time.Time) string { return "the status" }
+// and slower than Classify. It quotes the rules' phrases, never the failure.
+func Evidence(f *Failure, now time.Time) string {
+	r := reader{book: builtin(), failure: f, now: now, phrases: map[sign]string{}}
+	result, rule := r.classify()
+	var clues []string
+	for s, name := range r.book.names {
+		switch s := sign(s); {
+		case !rule.asks.has(s) || !r.signs.has(s) || r.book.statusSigns.has(s):
+		case r.phrases[s] != "":
+			clues = append(clues, fmt.Sprintf("%q", r.phrases[s]))
+		default:
+			clues = append(clues, strings.ReplaceAll(name, "-", " "))
+		}
+	}
+	if rule == r.coarse {
+		clues = append(clues, "the caller's own error code")
+	}
+	if result.Rule != rule.Rule {
+		clues = append(clues, "the server's word on retrying")
+	}
+	switch r.status {
+	case 0:
+		clues = append(clues, "no response")
+	case f.Status:
+		clues = append(clues, fmt.Sprintf("status %d", r.status))
+	default:
+		clues = append(clues, fmt.Sprintf("status %d inside the error", r.status))
+	}
+	return strings.Join(clues, ", ")
+}
+
+// classify gathers the facts, then applies the first rule that fits them.
+func (r *reader) classify() (Result, *rule) {
+	hint := r.gather()
+	rule := r.choose()
+	result := rule.Result
+	result.Recognized = r.isWorded(rule) || rule == r.coarse || r.status != r.failure.Status
+	result.NeverBegan = r.book.neverBegan.holds(&r.signs)
+	result.HintMs, result.HintSource = hint.ms, hint.source
+	if r.signs.has(toldToRetry) != r.signs.has(toldToStop) && r.signs.has(toldToRetry) != rule.Transient && rule.Class != Canceled {
+		result.Transient, result.Recognized, result.Rule = !rule.Transient, true, "server-verdict"
+		result.Summary = rule.overruled
+	}
+	return result, rule
+}
+
+// choose returns the first rule that holds. The coarse code that a caller gave the
+// error counts only where the error's own words and status say less.
+func (r *reader) choose() *rule {
+	rule := r.book.first(&r.signs)
+	switch coarse := r.coarse; {
+	case coarse == nil:
+	case rule.Class == Canceled && coarse.Class == Timeout, // the caller's own timer aborted the call
+		!r.isWorded(rule) && (r.status < 400 || r.status == 400 && !coarse.Transient):
+		return coarse
+	}
+	return rule
+}
+
+// isWorded reports whether more than the status made a rule hold.
+func (r *reader) isWorded(rule *rule) bool { return rule.telling.meets(&r.signs) }

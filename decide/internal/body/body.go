@@ -11,7 +11,8 @@ import (
 // validation error. Nothing under such a key says what went wrong.
 func IsEcho(key string) bool {
 	switch key {
-	case "input", "messages", "prompt", "contents":
+	case "input", "inputs", "messages", "prompt", "contents", "instructions", "tools",
+		"request_body", "requestBodyValues", "flagged_input":
 		return true
 	}
 	return false

@@ -1,0 +1,81 @@
+package classify
+
+import (
+	"strings"
+	"time"
+
+	"github.com/retry-decider/decider/decide/classify/internal/wait"
+)
+
+// hint is a wait that the server named.
+type hint struct {
+	ms     uint32
+	source string
+}
+
+// The places where a wait may stand, most trusted first.
+const (
+	inMillisHeader = iota
+	inRequestField
+	inRetryAfterHeader
+	inField
+	inResetField
+	inProse
+	inResetHeader
+	waitPlaces
+)
+
+const (
+	shortWaitMs = 2 * 60_000 // up to here a limit is a throttle, whatever its window
+	hoursWaitMs = 60 * 60_000
+)
+
+// noteWait keeps the longest wait of each place. Several limits may be spent at
+// once, and the order of headers must not matter.
+func (r *reader) noteWait(place int, source string, d time.Duration) {
+	if ms := wait.Millis(d); ms > r.waits[place].ms {
+		r.waits[place] = hint{ms, source}
+	}
+}
+
+// hint returns the most trusted wait, and notes its length among the signs.
+func (r *reader) hint() hint {
+	r.noteWait(inRequestField, "retry_after", wait.Value(r.failure.RetryAfter, time.Second, r.clock))
+	// Google states one wait twice, and cuts the field down to whole seconds.
+	if field, prose := r.waits[inField].ms, r.waits[inProse].ms; field%1000 == 0 && prose/1000 == field/1000 && prose > field {
+		r.waits[inField] = hint{}
+	}
+	for _, h := range r.waits {
+		if h.ms > 0 {
+			r.signs.add(namedWait)
+			r.signs.addIf(shortWait, h.ms <= shortWaitMs)
+			r.signs.addIf(hoursWait, h.ms >= hoursWaitMs)
+			return h
+		}
+	}
+	return hint{}
+}
+
+// waitInProse reads the span or the time that follows words such as "try again in".
+func (r *reader) waitInProse(text string) {
+	const longest = 64 // bytes; no wait takes more to write
+	text = strings.TrimLeft(text[:min(len(text), longest)], ` :=~"'\`)
+	if text == "" || !isDigit(text[0]) || r.waits[inProse].ms > 0 {
+		return
+	}
+	d, _ := wait.Span(text)
+	if d == 0 {
+		if at, ok := wait.Instant(text); ok {
+			d = at.Sub(r.clock())
+		}
+	}
+	r.noteWait(inProse, "the message", d)
+}
+
+// clock is the server's time, which spares a wait from the skew between two clocks.
+func (r *reader) clock() time.Time {
+	if at, ok := wait.Instant(r.header("date")); ok {
+		return at
+	}
+	return r.now
+}
