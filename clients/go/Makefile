@@ -1,0 +1,23 @@
+include ../../tools.mk
+
+.PHONY: test race lint generate bench
+
+# The package's own tests run with the main module's. sdktest is a module of its
+# own, so that an application does not inherit the SDKs.
+test:
+	go build $(RACE) -o $(ROOT)/bin/go-adapter ./internal/adapter
+	go run ../conformance/cmd/run -decider $(DECIDER) -- $(ROOT)/bin/go-adapter
+	go test -C sdktest $(RACE) -count=1 . -decider $(DECIDER)
+
+# Apart from `test`, since the SDKs take minutes to compile for the race detector.
+race:
+	go test -race ./...
+	$(MAKE) test RACE=-race
+
+lint: $(GOLANGCI_LINT)
+	cd sdktest && $(GOLANGCI_LINT) run
+
+generate:
+
+bench:
+	go test -C sdktest -run '^$$' -bench . -benchtime 3s

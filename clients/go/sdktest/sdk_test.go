@@ -1,0 +1,151 @@
+// Package sdktest tests the Go client under the real SDKs, against the real decider.
+package sdktest
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"io"
+	"log/slog"
+	"net/http"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/anthropics/anthropic-sdk-go"
+	anthropicoption "github.com/anthropics/anthropic-sdk-go/option"
+	"github.com/openai/openai-go/v4"
+	openaioption "github.com/openai/openai-go/v4/option"
+	"github.com/openai/openai-go/v4/responses"
+	"go.uber.org/goleak"
+
+	"github.com/retry-decider/decider/clients/conformance"
+	"github.com/retry-decider/decider/clients/conformance/provider"
+	"github.com/retry-decider/decider/clients/go/retrydecider"
+)
+
+var binary = flag.String("decider", "../../../bin/decider", "the decider binary")
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// layer is how an SDK is joined to the client. The zero value is the bare SDK.
+type layer struct {
+	middleware openaioption.Middleware
+	transport  http.RoundTripper
+	sdkRetries int
+}
+
+// ask sends a prompt through an SDK and returns the model's text.
+type ask func(ctx context.Context, prompt string, stream bool) (string, error)
+
+func openAI(url string, l layer) openai.Client {
+	options := []openaioption.RequestOption{openaioption.WithBaseURL(url), openaioption.WithAPIKey("key"), openaioption.WithMaxRetries(l.sdkRetries)}
+	if strings.HasPrefix(url, "http:") { // the benchmark's server, on loopback
+		options = append(options, openaioption.WithUnsafeAllowHTTP())
+	}
+	if l.middleware != nil {
+		options = append(options, openaioption.WithMiddleware(l.middleware))
+	}
+	return openai.NewClient(append(options, openaioption.WithHTTPClient(&http.Client{Transport: l.transport}))...)
+}
+
+func chat(url string, l layer) ask {
+	client := openAI(url, l)
+	return func(ctx context.Context, prompt string, stream bool) (string, error) {
+		params := openai.ChatCompletionNewParams{Model: "mock", Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(prompt)}}
+		if stream {
+			return collect(client.Chat.Completions.NewStreaming(ctx, params), func(c openai.ChatCompletionChunk) string { return c.Choices[0].Delta.Content })
+		}
+		completion, err := client.Chat.Completions.New(ctx, params)
+		if err != nil {
+			return "", err
+		}
+		return completion.Choices[0].Message.Content, nil
+	}
+}
+
+func respond(url string, l layer) ask {
+	client := openAI(url, l)
+	return func(ctx context.Context, prompt string, stream bool) (string, error) {
+		params := responses.ResponseNewParams{Model: "mock", Input: responses.ResponseNewParamsInputUnion{OfString: openai.String(prompt)}}
+		if stream {
+			return collect(client.Responses.NewStreaming(ctx, params), func(e responses.ResponseStreamEventUnion) string { return e.Delta })
+		}
+		response, err := client.Responses.New(ctx, params)
+		if err != nil {
+			return "", err
+		}
+		return response.OutputText(), nil
+	}
+}
+
+func messages(url string, l layer) ask {
+	options := []anthropicoption.RequestOption{anthropicoption.WithBaseURL(url), anthropicoption.WithAPIKey("key"), anthropicoption.WithMaxRetries(l.sdkRetries)}
+	if l.middleware != nil {
+		options = append(options, anthropicoption.WithMiddleware(l.middleware))
+	}
+	client := anthropic.NewClient(append(options, anthropicoption.WithHTTPClient(&http.Client{Transport: l.transport}))...)
+	return func(ctx context.Context, prompt string, stream bool) (string, error) {
+		params := anthropic.MessageNewParams{Model: "mock", MaxTokens: 10, Messages: []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(prompt))}}
+		if stream {
+			return collect(client.Messages.NewStreaming(ctx, params), func(e anthropic.MessageStreamEventUnion) string { return e.Delta.Text })
+		}
+		message, err := client.Messages.New(ctx, params)
+		if err != nil {
+			return "", err
+		}
+		return message.Content[0].Text, nil
+	}
+}
+
+func collect[T any](stream interface {
+	io.Closer
+	Next() bool
+	Current() T
+	Err() error
+}, textOf func(T) string) (string, error) {
+	defer stream.Close()
+	var text strings.Builder
+	for stream.Next() {
+		text.WriteString(textOf(stream.Current()))
+	}
+	return text.String(), stream.Err()
+}
+
+type sdk struct {
+	name, path string
+	connect    func(url string, l layer) ask
+}
+
+var sdks = []sdk{{"openai-chat", "/chat/completions", chat}, {"openai-responses", "/responses", respond}, {"anthropic", "/messages", messages}}
+
+// statusOf returns the status in an SDK's own typed error, or 0.
+func statusOf(err error) int {
+	if typed, ok := errors.AsType[*openai.Error](err); ok {
+		return typed.StatusCode
+	}
+	if typed, ok := errors.AsType[*anthropic.Error](err); ok {
+		return typed.StatusCode
+	}
+	return 0
+}
+
+// start returns a mock provider, and a client of a real decider with short waits.
+func start(t *testing.T, config retrydecider.Config) (*provider.Server, *retrydecider.Decider) {
+	replica, err := conformance.Serve(*binary, "--policy", "../../conformance/policy.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(replica.Stop)
+	config.Addr, config.Timeout = replica.Addr, 15*time.Second
+	if config.Logger == nil {
+		config.Logger = slog.New(slog.DiscardHandler)
+	}
+	d, err := retrydecider.New(config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	mock := provider.StartTLS()
+	t.Cleanup(func() { _ = d.Close(); mock.Close() })
+	return mock, d
+}
