@@ -1,0 +1,46 @@
+include ../../tools.mk
+
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALLED := .venv/installed
+GENERATOR := $(TOOLS)/python-generator
+# Its output is the oldest that we support, and has no check that ties it to one protobuf version.
+# It has wheels for Python up to 3.12.
+GRPCIO_TOOLS := grpcio-tools==1.62.3
+CONFORMANCE := cd $(ROOT) && go run ./clients/conformance/cmd/run -decider $(DECIDER)
+ADAPTER := $(CURDIR)/$(BIN)/python $(CURDIR)/tests/adapter.py
+
+.PHONY: test conformance lint generate test-install bench mock-provider
+
+$(INSTALLED): pyproject.toml requirements-dev.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --no-compile --requirement requirements-dev.txt --editable .
+	touch $@
+
+mock-provider:
+	cd $(ROOT) && go build -o bin/mock-provider ./clients/conformance/cmd/mock-provider
+
+test: $(INSTALLED) mock-provider conformance
+	$(BIN)/pytest --quiet
+
+conformance: $(INSTALLED)
+	$(CONFORMANCE) -- $(ADAPTER) asyncio httpx2
+	$(CONFORMANCE) -skip '^cancel' -- $(ADAPTER) blocking httpx
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+generate:
+	$(PYTHON) -m venv $(GENERATOR)
+	$(GENERATOR)/bin/pip install --quiet $(GRPCIO_TOOLS) 'setuptools<80'
+	rm -rf src/retry_decider/_gen && mkdir src/retry_decider/_gen
+	$(GENERATOR)/bin/python -m grpc_tools.protoc -I $(ROOT)/proto \
+		--python_out=src/retry_decider/_gen --pyi_out=src/retry_decider/_gen decider/v1/decider.proto
+
+test-install: mock-provider
+	PYTHON=$(PYTHON) tests/install.sh
+
+bench: $(INSTALLED) mock-provider
+	$(BIN)/python tests/overhead.py
