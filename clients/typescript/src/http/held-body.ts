@@ -4,6 +4,8 @@ import type { StreamWatcher } from "./sse.js";
 
 type Read = Awaited<ReturnType<ReadableStreamDefaultReader<Uint8Array>["read"]>>;
 
+const decoder = new TextDecoder();
+
 /** The cause when a stream closes cleanly but too soon. The decider knows these words. */
 export function cutError(): Error {
   return new Error("stream ended before its final event: unexpected EOF");
@@ -16,7 +18,6 @@ const abandoned = new FinalizationRegistry<ReadableStreamDefaultReader>(
 
 /** Reads the start of a response's body, and can then hand the response on as if it had not. */
 export class HeldBody implements BodySource {
-  size = 0;
   ended = false;
   /** Why the body broke off, if it did. */
   error?: unknown;
@@ -24,6 +25,8 @@ export class HeldBody implements BodySource {
   readonly #reader?: ReadableStreamDefaultReader<Uint8Array>;
   readonly #watcher?: StreamWatcher;
   readonly #chunks: Uint8Array[] = [];
+  #size = 0;
+  #text?: string;
   /** A read that outlasted `hold`. */
   #pending?: Promise<Read>;
 
@@ -35,18 +38,19 @@ export class HeldBody implements BodySource {
   }
 
   /** Reads until `enough` says so, the body ends or breaks, 64 KiB are passed, or `ms` are up. */
-  async hold(ms: number, enough?: (chunk: Uint8Array) => boolean): Promise<void> {
+  async hold(ms: number, enough?: () => boolean): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
     const timeUp = new Promise<undefined>((resolve) => (timer = setTimeout(resolve, ms, undefined)));
     try {
-      while (!this.ended && this.size <= MAX_BODY_BYTES) {
+      while (!this.ended && this.#size <= MAX_BODY_BYTES) {
         const read = await Promise.race([(this.#pending ??= this.#reader!.read()), timeUp]);
         if (!read) return;
         const chunk = this.#take(read);
         if (!chunk) return;
         this.#chunks.push(chunk);
-        this.size += chunk.length;
-        if (enough?.(chunk)) return;
+        this.#size += chunk.length;
+        this.#text = undefined;
+        if (enough?.()) return;
       }
     } catch (error) {
       this.ended = true;
@@ -56,9 +60,19 @@ export class HeldBody implements BodySource {
     }
   }
 
-  /** The first 64 KiB that are held. */
+  /** The first byte held that is not white space, as a character. */
+  get opener(): string | undefined {
+    for (const chunk of this.#chunks) {
+      const byte = chunk.find((byte) => byte > 0x20);
+      if (byte) return String.fromCharCode(byte);
+    }
+    return undefined;
+  }
+
+  /** What is held. The application's `text` and `json` reuse it. */
   text(): string {
-    return this.#bytes().toString("utf8", 0, MAX_BODY_BYTES);
+    const chunks = this.#chunks;
+    return (this.#text ??= decoder.decode(chunks.length === 1 ? chunks[0] : Buffer.concat(chunks)));
   }
 
   discard(reason?: unknown): void {
@@ -71,8 +85,8 @@ export class HeldBody implements BodySource {
     return new ReleasedResponse(this.#response, headers, this);
   }
 
-  whole(): Buffer | undefined {
-    return this.ended && !this.error && !this.#watcher ? this.#bytes() : undefined;
+  wholeText(): string | undefined {
+    return this.ended && !this.error && !this.#watcher ? this.text() : undefined;
   }
 
   stream(): ReadableStream<Uint8Array> {
@@ -87,13 +101,6 @@ export class HeldBody implements BodySource {
     };
     // With no read-ahead, an error cannot overtake the chunks before it.
     return new ReadableStream({ pull, cancel: (reason) => this.discard(reason) }, { highWaterMark: 0 });
-  }
-
-  #bytes(): Buffer {
-    const [only] = this.#chunks;
-    return only?.length === this.size
-      ? Buffer.from(only.buffer, only.byteOffset, only.length)
-      : Buffer.concat(this.#chunks);
   }
 
   #take({ done, value }: Read): Uint8Array | undefined {

@@ -36,7 +36,7 @@ async function inspectError(response: Response): Promise<Outcome<Response>> {
 async function inspectJson(response: Response, sized: boolean): Promise<Outcome<Response>> {
   const held = new HeldBody(response);
   // Gateways send white space to keep the connection open while the model works.
-  if (!sized) await held.hold(OPENING_MS, (chunk) => chunk.some((byte) => byte > 0x20));
+  if (!sized) await held.hold(OPENING_MS, () => held.opener !== undefined);
   return inspectRestOfJson(response, held, sized);
 }
 
@@ -46,7 +46,7 @@ async function inspectRestOfJson(
   sized: boolean,
 ): Promise<Outcome<Response>> {
   // An array may be a stream, as Gemini's is, so its first element is not kept waiting.
-  const isStreaming = (): boolean => isOutputSoFar(held.text());
+  const isStreaming = (): boolean => held.opener === "[" && isOutputSoFar(held.text());
   if (sized) await held.hold(OPENING_MS);
   else if (!isStreaming()) await held.hold(JSON_REST_MS, isStreaming);
   if (held.error) return failed(response, held, { error: held.error });
@@ -58,7 +58,7 @@ async function inspectStream(response: Response): Promise<Outcome<Response>> {
   const watcher = new StreamWatcher();
   const held = new HeldBody(response, watcher);
   await held.hold(OPENING_MS, () => watcher.outputStarted || watcher.errorEvent !== undefined);
-  if (watcher.isJson) return inspectRestOfJson(response, held, false);
+  if (held.opener === "{" || held.opener === "[") return inspectRestOfJson(response, held, false);
   if (watcher.errorEvent !== undefined) return failed(response, held, { body: watcher.errorEvent });
   if (!held.ended || watcher.outputStarted) return { finish: () => held.release() };
   return failed(response, held, { error: (held.error ??= cutError()) });

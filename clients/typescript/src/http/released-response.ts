@@ -2,12 +2,10 @@ import { Readable } from "node:stream";
 
 /** The body of a response whose start has been read. */
 export interface BodySource {
-  /** Every byte, if all have arrived. */
-  whole?(): Buffer | undefined;
+  /** The text, if all of it has arrived. */
+  wholeText?(): string | undefined;
   stream(): ReadableStream<Uint8Array>;
 }
-
-const decoder = new TextDecoder();
 
 /** Node's types declare a response's members as fields, which a subclass may not replace with accessors. */
 const NativeResponse: new () => object = Response;
@@ -21,7 +19,7 @@ export class ReleasedResponse extends NativeResponse implements Response {
   readonly #headers: Headers;
   #source: BodySource;
   #stream?: ReadableStream<Uint8Array>;
-  /** `text` took the bytes without going through the stream. */
+  /** `text` took the body without going through the stream. */
   #taken = false;
 
   constructor(original: Response, headers: Headers, source: BodySource) {
@@ -64,10 +62,10 @@ export class ReleasedResponse extends NativeResponse implements Response {
   }
 
   async text(): Promise<string> {
-    const whole = this.bodyUsed || this.#stream?.locked ? undefined : this.#source.whole?.();
-    if (!whole) return this.#native().text();
+    const whole = this.bodyUsed || this.#stream?.locked ? undefined : this.#source.wholeText?.();
+    if (whole === undefined) return this.#native().text();
     this.#taken = true;
-    return decoder.decode(whole);
+    return whole;
   }
 
   async json(): Promise<unknown> {

@@ -22,7 +22,7 @@ const OTHER_OUTPUT = [
 /** Whether a whole JSON body is an error, or a completion with nothing in it. */
 export function isErrorBody(text: string): boolean {
   if (!MAY_BE_ERROR.test(text)) return false;
-  const json = parseJson(text.trim());
+  const json = parseJson(text);
   const body = fieldsOf(Array.isArray(json) ? json[0] : json);
   return (
     isError(body) || ("choices" in body && ["choices", ...OTHER_OUTPUT].every((name) => isEmpty(body[name])))
@@ -31,7 +31,6 @@ export function isErrorBody(text: string): boolean {
 
 /** Whether a text is an array that is still open after whole elements, the first of which is no error. */
 export function isOutputSoFar(text: string): boolean {
-  if (!/^\s*\[/.test(text)) return false;
   const elements = parseJson(`${text.trim().replace(/,$/, "")}]`);
   return Array.isArray(elements) && elements.length > 0 && !isError(elements[0]);
 }

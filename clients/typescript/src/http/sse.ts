@@ -71,11 +71,6 @@ export class StreamWatcher {
     this.#parser.feed("\n\n");
   }
 
-  /** Whether the body is JSON and not events at all. */
-  get isJson(): boolean {
-    return /^[{[]/.test(this.#head);
-  }
-
   /** Whether the stream is of OpenAI's chat or Responses API, or of Anthropic's, and owes its final event. */
   get unfinished(): boolean {
     return this.#knownDialect && !this.#ended;
