@@ -1,0 +1,85 @@
+// `dsh --profile headless "task"`, as a user runs it. FULL_LENGTH=1 makes the minute a real one.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { Home, piProvider } from "./support/dsh.js";
+import { logged, ROOT, save, startDecider, startProvider, TOKEN_LIMIT } from "./support/servers.js";
+
+const FULL_LENGTH = Boolean(process.env.FULL_LENGTH);
+const SPEED = FULL_LENGTH ? 1 : 30;
+
+let decider, provider;
+
+before(async () => {
+  const builtin = readFileSync(join(ROOT, "decide/policy/builtin.yaml"), "utf8");
+  const scaled = builtin.replace(/Ms: .*/g, (times) => times.replace(/\d+/g, (ms) => Math.ceil(ms / SPEED)));
+  const flags = FULL_LENGTH ? [] : ["--policy", save("scaled.yaml", scaled)];
+  [decider, provider] = await Promise.all([startDecider(...flags), startProvider()]);
+});
+
+after(() => Promise.all([decider?.stop(), provider?.stop()]));
+
+function runTask(home, baseURL) {
+  home.save("settings.yaml", {
+    "agent-default-model": { provider: "mock", model: "flash" },
+    "llm-pi-ai": { providers: { mock: piProvider(baseURL) } },
+  });
+  return home.run("--profile", "headless", "Greet me");
+}
+
+/** Runs a task at a provider that refuses for a minute from the first request, then lets the mock answer. */
+async function runThroughLimit(t, home) {
+  const healthy = await provider.script({});
+  const times = [];
+  const limiter = createServer((request, response) => {
+    times.push(performance.now());
+    request.resume();
+    if (times.at(-1) - times[0] < 60_000 / SPEED)
+      response.writeHead(TOKEN_LIMIT.status).end(TOKEN_LIMIT.body);
+    else response.writeHead(307, { location: healthy.url + request.url }).end();
+  });
+  await once(limiter.listen(0, "127.0.0.1"), "listening");
+  t.after(() => limiter.close());
+  const result = await runTask(home, `http://127.0.0.1:${limiter.address().port}`);
+  t.diagnostic(`requests at ${times.map((ms) => ((ms - times[0]) / 1000).toFixed(1)).join(", ")} s`);
+  return result;
+}
+
+describe("a token limit that lasts a minute", { concurrency: true }, () => {
+  test("is outlasted on the built-in policy", async (t) => {
+    const home = new Home();
+    await home.install({ address: decider.address });
+    const { code, stdout, stderr } = await runThroughLimit(t, home);
+    assert.deepEqual([code, stdout], [0, "Hello\n"], stderr);
+    assert.match(stderr, /retry-decider: "mock\/flash": .*retry 1 of/);
+    await logged(1, ({ report }) => report?.success); // sent before DSH exited
+  });
+
+  test("ends stock DSH's task", { skip: !FULL_LENGTH }, async (t) => {
+    const { code, stderr } = await runThroughLimit(t, new Home());
+    assert.equal(code, 1);
+    assert.match(stderr, /RATE_LIMIT: .*inference tpm exhausted/);
+  });
+});
+
+test("an empty account stops after one request, and a project's .env cannot name the decider", async () => {
+  const home = new Home();
+  await home.install({});
+  home.save(".env", `DECIDER_ADDR=${decider.address}`);
+  home.save("workspace/.env", "DECIDER_ADDR=127.0.0.1:0");
+  const script = await provider.script({ error: "no_credit" });
+  const { code, stderr } = await runTask(home, script.url);
+  assert.deepEqual([code, (await script.requests()).length], [1, 1]);
+  assert.match(stderr, /retry-decider: "mock\/flash": .*not retried.*\ndsh: QUOTA: /);
+});
+
+test("a mistaken setting stops DSH at start-up, and is named", async () => {
+  const home = new Home();
+  await home.install({ adress: decider.address });
+  const { code, stderr } = await runTask(home, "http://127.0.0.1:0");
+  assert.equal(code, 1);
+  assert.match(stderr, /unknown setting "adress": use address, /);
+});
