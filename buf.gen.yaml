@@ -10,4 +10,4 @@ plugins:
     opt: paths=source_relative
   - local: protoc-gen-go-vtproto
     out: gen
-    opt: [paths=source_relative, features=marshal+unmarshal+size]
+    opt: [paths=source_relative, features=marshal+unmarshal_unsafe+size]

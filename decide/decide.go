@@ -19,7 +19,7 @@ func (p *Policy) Decide(req *Request, now time.Time) (Decision, error) {
 		Status: req.Status, Body: req.Body, Error: req.Error,
 		RetryAfter: req.RetryAfter, Provider: req.Provider, Headers: req.Headers,
 	}
-	e := evaluation{policy: p, req: req}
+	e := evaluation{policy: p, req: *req}
 	e.Failure = classify.Classify(&failure, now)
 	if req.Explain {
 		e.traceFailure(classify.Evidence(&failure, now))
@@ -35,7 +35,7 @@ func (p *Policy) Redecide(req *Request, failure classify.Result) (d Decision, su
 	if err := req.validate(); err != nil {
 		return Decision{}, false, err
 	}
-	e := evaluation{policy: p, req: req}
+	e := evaluation{policy: p, req: *req}
 	e.Failure = failure
 	e.decide()
 	return e.Decision, !e.readBody, nil
@@ -45,7 +45,7 @@ func (p *Policy) Redecide(req *Request, failure classify.Result) (d Decision, su
 type evaluation struct {
 	Decision
 	policy *Policy
-	req    *Request
+	req    Request // a copy, so that the caller's can stay on its stack
 
 	settings     *policy.Settings // of all the layers that apply
 	matchedGroup string           // layer 2's group, which layer 3's may replace in the decision

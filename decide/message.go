@@ -46,7 +46,7 @@ func (e *evaluation) appendRetry(line []byte, w wait) []byte {
 
 // whyFail names the setting or input that refused the retry.
 func (e *evaluation) whyFail(w wait) string {
-	req, s := e.req, e.settings
+	req, s := &e.req, e.settings
 	switch e.Reason {
 	case CircuitOpen:
 		return "not retried, since circuit_open is set"

@@ -47,8 +47,7 @@ func parseBody[M any](r *http.Request, large chan struct{}, parse func([]byte) (
 	case body.Len() > decide.MaxRequestBytes:
 		return nil, errTooLarge
 	}
-	// This takes a byte order mark, and a body that was cut inside a character.
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), body.Bytes())
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), body.Bytes())
 	in, err := parse(text)
 	if err != nil {
 		return nil, status.Error(codes.InvalidArgument, err.Error())

@@ -15,7 +15,7 @@ func newCodec() codec { return codec{encoding.GetCodecV2(proto.Name)} }
 
 type generated interface {
 	MarshalVT() ([]byte, error)
-	UnmarshalVT([]byte) error
+	UnmarshalVTUnsafe([]byte) error
 }
 
 func (c codec) Marshal(v any) (mem.BufferSlice, error) {
@@ -32,7 +32,7 @@ func (c codec) Unmarshal(data mem.BufferSlice, v any) error {
 	if !ok {
 		return c.CodecV2.Unmarshal(data, v)
 	}
-	buffer := data.MaterializeToBuffer(mem.DefaultBufferPool())
-	defer buffer.Free()
-	return message.UnmarshalVT(buffer.ReadOnlyData())
+	// The message's strings point into this one copy, which nothing else uses, and
+	// so need no allocations of their own. Whatever keeps one for long must clone it.
+	return message.UnmarshalVTUnsafe(data.Materialize())
 }

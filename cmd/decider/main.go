@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"strings"
 
@@ -25,6 +26,7 @@ type usageError struct{ error }
 
 // main exits with 0 if all is well, 1 on findings or an error, and 2 on a bad command line.
 func main() {
+	defer runtime.KeepAlive(heapBallast())
 	ran := false
 	root := newRoot()
 	root.PersistentPreRun = func(*cobra.Command, []string) { ran = true }
@@ -73,4 +75,15 @@ func buildVersion() string {
 		return info.Main.Version
 	}
 	return version
+}
+
+// heapBallast makes the garbage collector run as if the heap were larger. With a
+// live heap of a few MiB it would otherwise run every thousand calls. A higher GOGC
+// would do the same, but multiply a large heap too. The ballast is never touched,
+// so it takes no physical memory. It gives way to GOGC, and to a tight GOMEMLIMIT.
+func heapBallast() []byte {
+	if os.Getenv("GOGC") != "" || debug.SetMemoryLimit(-1) < 64<<20 {
+		return nil
+	}
+	return make([]byte, 10<<20)
 }

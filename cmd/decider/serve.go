@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -33,7 +32,6 @@ environment: --http-listen from DECIDER_HTTP_LISTEN, and so on.`,
 			if err := flags.resolve(cmd.Flags()); err != nil {
 				return usageError{err}
 			}
-			defer runtime.KeepAlive(heapBallast())
 			return service.Run(untilSignal(cmd.Context()), flags.Config, slog.New(flags.logHandler(cmd.ErrOrStderr())))
 		},
 	}
@@ -57,15 +55,4 @@ func untilSignal(ctx context.Context) context.Context {
 		}
 	}()
 	return ctx
-}
-
-// heapBallast makes the garbage collector run as if the heap were larger. With a
-// live heap of a few MiB it would otherwise run every thousand calls. A higher GOGC
-// would do the same, but multiply a large heap too. The ballast is never touched,
-// so it takes no physical memory. It gives way to GOGC, and to a tight GOMEMLIMIT.
-func heapBallast() []byte {
-	if os.Getenv("GOGC") != "" || debug.SetMemoryLimit(-1) < 64<<20 {
-		return nil
-	}
-	return make([]byte, 10<<20)
 }

@@ -1,7 +1,9 @@
 package wire
 
 import (
+	"bytes"
 	"errors"
+	"regexp"
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protojson"
@@ -16,7 +18,11 @@ var ErrTooLarge = errors.New("the request is larger than the limit of 1 MiB; sen
 // ParseRequest reads a DecideRequest in protobuf JSON. An unknown field is an error.
 func ParseRequest(data []byte) (*deciderv1.DecideRequest, error) {
 	in := &deciderv1.DecideRequest{}
-	if err := protojson.Unmarshal(data, in); err != nil {
+	err := protojson.Unmarshal(data, in)
+	if err != nil {
+		err = protojson.Unmarshal(wholeCharacters(data), in)
+	}
+	if err != nil {
 		// The library varies the space in its prefix on purpose.
 		return nil, errors.New("not a DecideRequest in JSON: " + strings.TrimLeft(strings.TrimPrefix(err.Error(), "proto:"), " \u00a0"))
 	}
@@ -24,6 +30,22 @@ func ParseRequest(data []byte) (*deciderv1.DecideRequest, error) {
 		return nil, ErrTooLarge
 	}
 	return in, nil
+}
+
+// surrogates finds the escapes of a pair, or of half of one. \\ is matched so that
+// its second half starts no escape.
+var surrogates = regexp.MustCompile(`(?i)\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|\\ud[89a-f]\w\w`)
+
+// wholeCharacters replaces what is left of a character where a body was cut: some of
+// its bytes or, from JavaScript, half of a surrogate pair.
+func wholeCharacters(data []byte) []byte {
+	const replacement = "\uFFFD"
+	return surrogates.ReplaceAllFunc(bytes.ToValidUTF8(data, []byte(replacement)), func(escape []byte) []byte {
+		if len(escape) == len(`\ud83d`) {
+			return []byte(replacement)
+		}
+		return escape
+	})
 }
 
 // AppendResponse appends a DecideResponse in protobuf JSON, on one line.

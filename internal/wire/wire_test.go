@@ -48,3 +48,10 @@ func TestEveryFieldReachesTheEngine(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestBodyCutInsideACharacter(t *testing.T) {
+	in, err := ParseRequest([]byte(`{"body": "\ud83d\udd25 \\ud83d \ud83d", "error": "a` + "\xe4\xbd" + `"}`))
+	if err != nil || in.Body != "🔥 \\ud83d \uFFFD" || in.Error != "a\uFFFD" {
+		t.Errorf("got %v, %v", in, err)
+	}
+}

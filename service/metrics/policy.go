@@ -73,7 +73,8 @@ func (p *Policy) Reported(group string, status uint32, success bool) {
 	if p.groups[group] == nil {
 		group = unknownGroup
 	}
-	p.attempts.WithLabelValues(group, statusLabel(int(status)), strconv.FormatBool(success)).Inc()
+	// A new series would otherwise keep the whole request in memory.
+	p.attempts.WithLabelValues(strings.Clone(group), statusLabel(int(status)), strconv.FormatBool(success)).Inc()
 }
 
 // statusLabel spells a status that is registered, or that providers and proxies
