@@ -82,7 +82,9 @@ func (r *reader) classify() (Result, *rule) {
 	result := rule.Result
 	result.Recognized = r.isWorded(rule) || rule == r.coarse || r.status != r.failure.Status
 	result.NeverBegan = r.book.neverBegan.holds(&r.signs)
-	result.HintMs, result.HintSource = hint.ms, hint.source
+	if rule.Class != Transport || hint.source != proseSource { // "connection reset after 30s" is no wait
+		result.HintMs, result.HintSource = hint.ms, hint.source
+	}
 	if r.signs.has(toldToRetry) != r.signs.has(toldToStop) && r.signs.has(toldToRetry) != rule.Transient && rule.Class != Canceled {
 		result.Transient, result.Recognized, result.Rule = !rule.Transient, true, "server-verdict"
 		result.Summary = rule.overruled
@@ -97,6 +99,7 @@ func (r *reader) choose() *rule {
 	switch coarse := r.coarse; {
 	case coarse == nil:
 	case rule.Class == Canceled && coarse.Class == Timeout, // the caller's own timer aborted the call
+		rule.Class == Transport && coarse.Class == Canceled, // an abort cuts the stream
 		!r.isWorded(rule) && (r.status < 400 || r.status == 400 && !coarse.Transient):
 		return coarse
 	}

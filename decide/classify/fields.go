@@ -47,7 +47,7 @@ func roleOf(key string) role {
 	case "message", "msg", "statusmsg", "statusmessage", "details", "raw", "title", "cause", "body", "responsebody",
 		"errordescription", "originalmessage", "innererror", "quotaid", "quotalimit", "statustext":
 		return wording
-	case "code", "type", "status", "reason", "name", "errorcode", "errcode", "errortype", "statuscode", "httpcode", "httpstatus",
+	case "code", "type", "status", "reason", "errorcode", "errcode", "errortype", "statuscode", "httpcode", "httpstatus",
 		"quotavalue", "quotalimitvalue":
 		return code
 	case "finishreason", "stopreason", "donereason", "blockreason":
@@ -57,7 +57,8 @@ func roleOf(key string) role {
 	case "content", "text", "delta", "output", "outputtext", "completion", "generatedtext", "refusal", "toolcalls", "functioncall",
 		"contentblock", "item", "part", "audio", "images":
 		return output
-	case "failedgeneration", "reasoning", "reasoningcontent", "links", "usage", "logprobs", "stack", "traceback":
+	case "failedgeneration", "reasoning", "reasoningcontent", "links", "usage", "logprobs", "stack", "traceback",
+		"format", "verbosity", "thinking", "signature", "thoughtsignature", "encryptedcontent":
 		return ignored
 	case "retryable":
 		return verdict
@@ -82,38 +83,35 @@ type place struct {
 	inError bool // outside an error, only the outermost fields can describe one
 }
 
-// document reads the JSON value that starts text, and returns its length, which is
-// never 0. The value may be cut short or malformed.
-func (r *reader) document(text string, at place) int {
-	value := gjson.Parse(text)
+// document reads the object or array that starts text, and returns what follows it.
+// The value may be cut short or malformed.
+func (r *reader) document(text string, at place) (rest string) {
+	first := gjson.Get(text, "..0").Raw // gjson's path for the first of several values
+	if first == "" {
+		return ""
+	}
+	r.members(first, at)
+	return text[len(first):]
+}
+
+func (r *reader) members(text string, at place) {
 	end := 1
-	isObject := text[0] == '{'
-	value.ForEach(func(key, member gjson.Result) bool {
-		if !isObject && strings.Contains(text[end:member.Index], "]") || isObject && strings.Contains(text[end:key.Index], "}") {
-			return false // gjson has run on into the text after the value
-		}
+	gjson.Parse(text).ForEach(func(key, member gjson.Result) bool {
 		inner := at
-		if inner.depth++; isObject {
+		if inner.depth++; key.Type == gjson.String {
 			inner.key, inner.role = key.Str, roleOf(key.Str)
 		}
 		r.value(&member, inner)
 		end = min(member.Index+len(member.Raw), len(text))
 		return true
 	})
-	return end + r.tail(text[end:], at)
-}
-
-// tail reads what follows the last whole member of a value, and returns its length.
-// If the value was cut short, that is most often a part of the message.
-func (r *reader) tail(text string, at place) int {
-	if rest := strings.TrimLeft(text, ", \t\r\n"); rest == "" || rest[0] == '}' || rest[0] == ']' {
-		return min(len(text)-len(rest)+1, len(text))
+	// gjson drops a string that is cut short, which is most often the message.
+	if key, value, found := strings.Cut(text[end:], ":"); found {
+		at.depth++
+		if at.role = roleOf(strings.Trim(key, "\", \t\r\n")); at.role == errorField || at.role == wording {
+			r.scalar(gjson.Parse(value+`"`).Str, at)
+		}
 	}
-	key, value, _ := strings.Cut(text, ":")
-	if role := roleOf(strings.Trim(key, "\", \t\r\n")); role == errorField || role == wording && (at.inError || at.depth == 0) {
-		r.prose(gjson.Parse(value + `"`).Str)
-	}
-	return len(text)
 }
 
 func (r *reader) value(v *gjson.Result, at place) {
@@ -126,7 +124,7 @@ func (r *reader) value(v *gjson.Result, at place) {
 		r.signs.addIf(answerShape, at.role == answers)
 		r.signs.addIf(errorInSuccess, at.role == errorField && len(v.Raw) > len("{}") && r.succeeded())
 		at.inError = at.inError || at.role == errorField || at.key == "base_resp" || at.key == "incomplete_details"
-		r.document(v.Raw, at)
+		r.members(v.Raw, at)
 	case v.Type == gjson.String:
 		r.scalar(v.Str, at)
 	case v.Type != gjson.Null:
@@ -140,12 +138,14 @@ func (r *reader) scalar(text string, at place) {
 	case at.role == finish:
 		r.signs.add(answerShape)
 		r.labeled("finish", text)
-	case at.role == errorField && text != "false":
+	case at.role == errorField && text != "false" && text != "0":
 		r.signs.addIf(errorInSuccess, r.succeeded())
 		r.text(text, at.depth)
+	case at.key == "response": // Ollama's answer; elsewhere an object
+		r.signs.add(hasOutput)
 	case !at.inError && at.depth > 1:
-		r.signs.addIf(hasOutput, at.key == "response")
-	case at.role == wording:
+	case at.role == wording && text != r.previous:
+		r.previous = text
 		r.text(text, at.depth)
 	case at.role == code:
 		r.code(at.key, text)
@@ -157,8 +157,6 @@ func (r *reader) scalar(text string, at place) {
 		r.noteWait(inField, "a field of the body", wait.Value(text, time.Millisecond, r.clock))
 	case at.role == resetTime:
 		r.noteWait(inResetField, "a reset time in the body", wait.Reset(text, r.clock))
-	default:
-		r.signs.addIf(hasOutput, at.key == "response") // Ollama's answer; elsewhere an object
 	}
 }
 

@@ -11,9 +11,14 @@ import (
 // maxBuckets bounds the spent limits whose reset headers are looked up.
 const maxBuckets = 8
 
+// labelHeaders name the error or the limit, and are read like a code in the body.
+var labelHeaders = []string{"x-amzn-errortype", "x-ratelimit-type", "cf-mitigated"}
+
+// headers gives the same result in whatever order the map yields them.
 func (r *reader) headers() {
 	var buffer [maxBuckets]string
 	spent := buffer[:0]
+	hasLabel := false
 	for name, value := range r.failure.Headers {
 		switch value = strings.TrimSpace(value); {
 		case isNamed(name, "retry-after-ms"), isNamed(name, "x-ms-retry-after-ms"):
@@ -22,13 +27,15 @@ func (r *reader) headers() {
 			r.noteWait(inRetryAfterHeader, "the Retry-After header", wait.Value(value, time.Second, r.clock))
 		case isNamed(name, "x-should-retry") && !r.succeeded(): // a 2xx's headers were sent before it failed
 			r.verdict(value)
+		case slices.ContainsFunc(labelHeaders, func(label string) bool { return isNamed(name, label) }):
+			hasLabel = true
 		case value == "0" || value == "rejected":
 			spent = append(spent, strings.ToLower(name))
 		}
 	}
-	for _, name := range [...]string{"x-amzn-errortype", "x-ratelimit-type", "cf-mitigated"} {
-		if value := r.header(name); value != "" {
-			r.labeled(name, value)
+	if hasLabel {
+		for _, name := range labelHeaders {
+			r.labeled(name, r.header(name))
 		}
 	}
 	slices.Sort(spent)

@@ -28,6 +28,7 @@ const (
 const (
 	shortWaitMs = 2 * 60_000 // up to here a limit is a throttle, whatever its window
 	hoursWaitMs = 60 * 60_000
+	proseSource = "the message"
 )
 
 // noteWait keeps the longest wait of each place. Several limits may be spent at
@@ -64,18 +65,22 @@ func (r *reader) waitInProse(text string) {
 		return
 	}
 	d, _ := wait.Span(text)
-	if d == 0 {
-		if at, ok := wait.Instant(text); ok {
-			d = at.Sub(r.clock())
+	if d == 0 { // a point in time, or a number that stands alone, as in a quoted "Retry-After: 30"
+		if end := strings.IndexAny(text, `"',;\`); end >= 0 {
+			text = text[:end]
 		}
+		d = wait.Reset(strings.TrimRight(text, ".)"), r.clock)
 	}
-	r.noteWait(inProse, "the message", d)
+	r.noteWait(inProse, proseSource, d)
 }
 
 // clock is the server's time, which spares a wait from the skew between two clocks.
 func (r *reader) clock() time.Time {
-	if at, ok := wait.Instant(r.header("date")); ok {
-		return at
+	if !r.dated {
+		r.dated = true
+		if at, ok := wait.Instant(r.header("date")); ok {
+			r.now = at
+		}
 	}
 	return r.now
 }

@@ -12,6 +12,7 @@ type reader struct {
 	book    *rulebook
 	failure *Failure
 	now     time.Time
+	dated   bool // now has been checked against the Date header
 
 	signs   signSet
 	phrases map[sign]string // the first phrase that showed each sign; only for Evidence
@@ -20,6 +21,7 @@ type reader struct {
 	// coarseStatus is from a code such as HTTP_502, and counts only if nothing else gives a status.
 	coarseStatus uint32
 	limit        uint64 // the size of the limit last named; 0 if none
+	previous     string // the last message read; Google sends each twice
 	waits        [waitPlaces]hint
 }
 
@@ -39,7 +41,7 @@ func (r *reader) gather() hint {
 	if r.status < 400 && r.coarseStatus != 0 {
 		r.status = r.coarseStatus
 	}
-	r.signs.addAll(&r.book.ofStatus[min(int(r.status), len(r.book.ofStatus)-1)])
+	r.signs.addAll(&r.book.ofStatus[min(r.status, maxStatus)])
 	return r.hint()
 }
 
@@ -70,7 +72,7 @@ func (r *reader) success(text string) {
 	}
 	for _, doc := range body.Documents(text) {
 		for doc != "" && (doc[0] == '{' || doc[0] == '[') { // JSON lines hold several
-			doc = strings.TrimSpace(doc[r.document(doc, place{}):])
+			doc = strings.TrimSpace(r.document(doc, place{}))
 		}
 	}
 }

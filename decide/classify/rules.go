@@ -2,7 +2,6 @@ package classify
 
 import (
 	_ "embed"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,14 +22,17 @@ var builtin = sync.OnceValue(func() *rulebook {
 	return book
 })
 
+const maxStatus = 599
+
 // rulebook is rules.yaml, ready to use.
 type rulebook struct {
 	index       *phrase.Index
 	names       []string // of the signs
 	rules       []*rule
+	gates       []signSet        // each rule's first condition, packed so that most rules cost one test
 	coarse      map[string]*rule // by the code that falls back on it
 	neverBegan  condition
-	ofStatus    [600]signSet // the signs that each status shows
+	ofStatus    [maxStatus + 1]signSet // the signs that each status shows
 	statusSigns signSet
 }
 
@@ -44,7 +46,12 @@ type rule struct {
 
 // first returns the first rule that holds. The last holds for any failure.
 func (b *rulebook) first(shown *signSet) *rule {
-	return b.rules[slices.IndexFunc(b.rules, func(r *rule) bool { return r.holds(shown) })]
+	for i := range b.gates {
+		if b.gates[i].meets(shown) && b.rules[i].holds(shown) {
+			return b.rules[i]
+		}
+	}
+	return b.rules[len(b.rules)-1]
 }
 
 // loader builds a rulebook, and records each mistake in its file.
@@ -70,7 +77,8 @@ func loadRules(data []byte) (*rulebook, error) {
 		l.phrases(entry.Key, entry.Value)
 	}
 	for _, node := range l.Items(file["rules"], "rules") {
-		l.rules = append(l.rules, l.rule(node))
+		r := l.rule(node)
+		l.rules, l.gates = append(l.rules, r), append(l.gates, append(r.when, signSet{})[0])
 	}
 	l.neverBegan = l.condition(l.Fields(file["neverBegan"], "neverBegan", "when", "unless"))
 	return l.rulebook, l.Err()
@@ -152,20 +160,18 @@ func (l *loader) condition(fields map[string]*yamldoc.Node) (c condition) {
 	return c
 }
 
-var statusName = regexp.MustCompile(`^(0|[1-5](\d\d|xx))$`)
-
 // anyOf reads signs and statuses with "|" between them.
 func (l *loader) anyOf(node *yamldoc.Node) (set signSet) {
 	text, _ := l.Text(node, "a condition")
 	for name := range strings.SplitSeq(text, "|") {
-		if !statusName.MatchString(name) && !slices.Contains(l.names, name) {
+		first, last, isStatus := statusRange(name)
+		if !isStatus && !slices.Contains(l.names, name) {
 			l.Errorf(yamldoc.At(node), "no sign or earlier rule with phrases is called %s; %s", yamldoc.Quote(name), yamldoc.Suggest(name, l.names))
 			continue
 		}
 		s := l.define(name, node)
 		set.add(s)
-		if first, err := strconv.Atoi(strings.ReplaceAll(name, "x", "0")); err == nil {
-			last, _ := strconv.Atoi(strings.ReplaceAll(name, "x", "9"))
+		if isStatus {
 			l.statusSigns.add(s)
 			for status := first; status <= last; status++ {
 				l.ofStatus[status].add(s)
@@ -173,4 +179,14 @@ func (l *loader) anyOf(node *yamldoc.Node) (set signSet) {
 		}
 	}
 	return set
+}
+
+// statusRange reads a name such as 429 or 5xx.
+func statusRange(name string) (first, last int, ok bool) {
+	if name == "" || !isDigit(name[0]) {
+		return 0, 0, false
+	}
+	first, _ = strconv.Atoi(strings.ReplaceAll(name, "x", "0"))
+	last, err := strconv.Atoi(strings.ReplaceAll(name, "x", "9"))
+	return first, last, err == nil && last <= maxStatus
 }

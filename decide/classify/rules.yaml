@@ -41,7 +41,7 @@ signs:
   requested-cue:
     - 'requested #'
   quote-cue:
-    - input_value|invalid_type_string|unknown_variant|received_model_group|original_request|tool_call_raw
+    - input_value|invalid_type_string|unknown_variant|received_model_group|original_request|tool_call_raw|malformed_sse_payload
 
   # Besides these, the reader works out some facts:
   #   named-wait, short-wait (up to 2 minutes), wait-of-hours (an hour or more)
@@ -65,7 +65,7 @@ signs:
     - per|by|each|every $period
     - per 86400s|3600s|24h|1d|1h
     - request|token|call|message $period
-    - $periodic ... $cap|token|request|credit|spend
+    - $periodic ... $cap|limited|token|request|credit|spend
     - $cap ... $periodic|today
     - $period|5h|7d $cap|allocated|window|rolling|rate_limit
     - '$cap $over? for # hour|day'
@@ -83,7 +83,7 @@ signs:
     - error code 4|18
     - status code 1002|1039|1041|2045
   limit-reached:
-    - limit|quota|exceed|exceeded|exhausted|reached|too_many|too_high|maximum
+    - limit|quota|exceed|exceeded|exhausted|reached|too_many|too_high|maximum|cooling_down
     - 上限|超过|超出|超限|限制|限额|过高|最多
   # Google and Alibaba word a throttle as OpenAI words an empty account.
   quota-means-rate:
@@ -106,7 +106,7 @@ signs:
     - no ... slot|worker|replica|instance available
     - no available|healthy|free slot|worker|replica|instance|upstream|server|backend
     - maximum pending request
-    - worker ... limit
+    - worker ... request limit
     - reset reason overflow
     - 繁忙|过载|拥挤|负载过高|负载较高|访问量过大|资源不足|算力不足|排队|引擎层请求超过限额
     - code 1305|50508|336100
@@ -119,12 +119,13 @@ signs:
     - 超时
   cut:
     - connection|socket|stream|peer|transport|channel|pipe|side|server|remote|host|body|response|session closed|reset|aborted|lost|broken|terminated|disconnected|dropped|interrupted|ended|termination|closing
-    - closed|lost|broken|dropped|reset|aborted connection|pipe|network_connection|stream|by_peer|by_remote
+    - closed|lost|broken|dropped|reset|aborted connection|channel|pipe|network_connection|stream|by_peer|by_remote
     - econnreset|econnaborted|epipe|enetreset|eof|goaway|rst_stream|hang_up|forcibly_closed|err_socket
     - premature|prematurely|unexpected|unexpectedly close|closed|end|ended|eos
     - incomplete read|chunked|message|response|body|stream|json
     - remote protocol error
     - chunked encoding
+    - unterminated string
     - type error terminated
     - bad record mac
     - error|errno 10053|10054
@@ -144,6 +145,7 @@ signs:
     - nodename nor servname
     - dns error|lookup|resolution
     - no route to host
+    - network|host unreachable
     - handshake timeout|timed_out|exception|failure|failed|operation
     - before secure tls connection established
     - pool timeout
@@ -153,7 +155,7 @@ signs:
   # Any of these may have come after the request was sent.
   exchange:
     - read|write tcp|timeout|timed_out|error|econnreset|etimedout
-    - reading|awaiting|header|body|chunk|stream|upstream|websocket|reconnect|reconnecting|redirect|side_closed
+    - reading|awaiting|response_header|header_timeout|body|chunk|stream|upstream|websocket|reconnect|reconnecting|redirect|side_closed
   server-fault:
     - internal|server|service|backend|upstream|engine|inference|system|unexpected|unknown|temporary|transient error|failure|exception|fault
     - server had|encountered? error|problem
@@ -167,6 +169,14 @@ signs:
     - 内部错误|内部异常|服务异常|系统异常|系统错误|服务错误|服务器错误|网络错误|服务不可用|未知错误
     - code 1200|1230|1234|336000
     - status code 1000|1013|1024|1033
+  own-fault:
+    - internal server? error
+    - server error
+    - 网络错误|内部错误
+  try-later:
+    - temporarily|degraded|transient|at_moment|right_now
+    - try_again|retry later|shortly|in_few|in_moment
+    - 稍后|稍候|暂时
   malformed:
     - invalid|unknown|unsupported|unrecognized|unexpected|missing|illegal|incorrect required? parameter|param|argument|field|value|keyword|property|schema|role|image|type|request_argument|api_parameter
     - validation error|exception|failed
@@ -176,7 +186,10 @@ signs:
     - $not support|supported ... tool|image|vision|function|parameter|role|streaming|thinking|system|multimodal
     - tool|image|vision|function|parameter|role|thinking|multimodal ... $not supported
     - role|message ... must|should
+    - field|parameter|message|input|model|content|prompt required|empty|missing
     - require ... flag
+    - jinja|jinja2|chat_template|prompt_template|template_error
+    - 'at row # column'
     - 参数错误|参数有误|参数非法|参数无效|参数不合法|非法参数|无效参数|格式错误|不支持
     - code 1210|1213|1214|1215|2013|20015|336001|336002|336003|336006
 
@@ -244,6 +257,7 @@ rules:
       - $not look like tls handshake
       - proxy authentication required
       - too many redirect
+      - proxy ... not installed
     when: [0]
     class: transport
     transient: false
@@ -283,7 +297,7 @@ rules:
       - billing $not|hard active|enabled|limit
       - billing disabled|inactive|error|issue|required
       - require billing
-      - spend|spending|cost limit|cap
+      - spend|spending|cost limit|cap|alert|threshold
       - budget $spent
       - $over|crossed|over ... budget
       - resource pack|package $spent
@@ -319,14 +333,23 @@ rules:
 
   - name: account-blocked
     phrases:
-      - account|organization|org|project|workspace|consumer|user|team ... suspended|deactivated|disabled|banned|locked|terminated|inactive|not_active
-      - fair use|usage policy
+      - account|organization|org|project|workspace|consumer|user|team ... suspended|restricted|deactivated|disabled|banned|locked|terminated|inactive|not_active
       - 账户|账号|帐号|用户 ... 封禁|禁用|锁定|冻结|停用|违规|异常
-      - code 1110|1112|1121|1313
+      - code 1110|1112|1121
     unless: short-window|long-window|cut|5xx
     class: auth
     advice: fix_credentials
     summary: the account is suspended
+
+  - name: fair-use-block
+    phrases:
+      - fair use|usage policy
+      - 公平使用
+      - code 1313
+    unless: short-wait
+    class: quota
+    advice: switch_provider
+    summary: the account is held back under a fair-use policy
 
   # Google names a wait of seconds for a cap that lasts until midnight.
   - name: daily-cap
@@ -378,7 +401,9 @@ rules:
 
   - name: usage-cap
     phrases:
-      - usage|session|plan|trial|free|tier|total|lifetime request|usage|allocated? limit|quota|cap $over|exhausted
+      - usage|session|plan|trial|free|tier|total|lifetime|subscription|membership|individual|premium request|usage? limit|quota|cap $over|exhausted
+      - hit limit|quota ... reset
+      - limit hit ... reset
       - $over ... usage|session|trial|lifetime|plan limit|cap|threshold
       - free ... quota|allowance|usage ... $spent
       - $spent ... free ... quota|allowance
@@ -386,10 +411,13 @@ rules:
       - usage limit
       - quota exhausted
       - account quota exceeded
-      - set limit exceeded
+      - used remaining|available|included token|request
+      - out of premium|free request|token|usage
+      - set|configured|specified|key inference|usage|total? limit exceeded|reached
+      - $over set|configured|specified ... limit
       - 使用上限|用量上限|使用限额|免费额度|总量限制
       - error code 19
-    unless: busy
+    unless: busy|short-wait
     class: quota
     advice: switch_provider
     summary: the plan's allowance is used up
@@ -415,6 +443,7 @@ rules:
       - prompt|input|message ... exceed|exceeded ... token|length|character
       - $over model|maximum|max ... token_limit|number_of_token|message_token
       - too large for model
+      - input|prompt too large
       - too many input|prompt|total_text token|byte
       - token in prompt ... exceed
       - input token max new token must
@@ -426,7 +455,7 @@ rules:
       - 超过|超出 ... 上下文|最大长度|长度限制|最大token|最大输入
       - 长度 超过|超出|超限
       - code 1261|336007|336103
-    unless: throttle|timed-out
+    unless: 402|throttle|timed-out
     coarseCodes: [CONTEXT_WINDOW_EXCEEDED]
     class: context_length
     advice: shrink_request
@@ -437,7 +466,7 @@ rules:
       - too many token
       - token limit exceeded
       - request too large ... token|model
-    unless: 429|throttle
+    unless: 402|429|throttle
     class: context_length
     advice: shrink_request
     summary: the request has too many tokens
@@ -476,6 +505,8 @@ rules:
       - token expired|revoked|invalidated
       - expired token
       - invalid grant
+      - missing|no ... authorization|bearer
+      - reauthenticate|reauthentication|log_in_again|login_again|sign_in_again
       - $not|unable_to|failed_to locate|load|resolve|find default? credential|authentication
       - auth failure
       - 令牌|密钥|key|token 无效|过期|错误|不正确|不存在|失效|状态不可用
@@ -502,7 +533,7 @@ rules:
   - name: routes-cooling-down
     phrases:
       - no healthy? deployment available
-      - cooling_down|cooldown
+      - cooling_down|model_cooldown
     class: rate_limit
     advice: retry_later
     summary: every route to the model is cooling down
@@ -527,11 +558,15 @@ rules:
       - model identifier|id|name? invalid|not_supported|not_open
       - no endpoint|route|allowed_provider found|available
       - no available channel
+      - model not supported
+      - non serverless model
+      - model ... no provider
       - $not find model|deployment
       - 模型 ... 不存在|下线|未找到|未配置|未开通
       - 无可用渠道|可用渠道不存在
       - code 1211|20012
-    unless: 429|busy|cut|connecting
+    unless: 429|busy|cut|connecting|try-later
+    coarseCodes: [NO_ADAPTER, UNKNOWN_MODEL]
     class: not_found
     advice: check_model
     summary: the model does not exist, or this account cannot reach it
@@ -610,10 +645,23 @@ rules:
     advice: add_credit
     summary: a quota is spent
 
+  - name: empty-response
+    phrases:
+      - empty response|completion|reply|stream|answer|output|candidate
+      - no response|completion|content|output|choice|candidate|chunk
+      - response|completion|stream content|message|body? empty
+      - 空响应|响应为空|返回为空|空回复
+    when: [0|2xx|5xx]
+    unless: timed-out|cut
+    coarseCodes: [EMPTY_RESPONSE]
+    class: empty_response
+    advice: switch_provider
+    summary: the model returned nothing
+
   - name: malformed-request
     when: [malformed]
     unless: 401|402|403|404|408|429|502|503|504|timed-out|cut|connecting
-    coarseCodes: [INVALID_REQUEST]
+    coarseCodes: [INVALID_REQUEST, UNSUPPORTED_CONTENT, UNSUPPORTED_OPTION, UNSUPPORTED_REASONING_EFFORT]
     class: invalid_request
     advice: fix_request
     summary: the provider refuses the request as written
@@ -648,26 +696,8 @@ rules:
     advice: fix_connection
     summary: the connection was cut
 
-  - name: empty-response
-    phrases:
-      - empty response|completion|reply|stream|answer|output|candidate
-      - no response|completion|content|output|choice|candidate|chunk
-      - response|completion|stream empty
-      - 空响应|响应为空|返回为空|空回复
-    when: [0|2xx|5xx]
-    coarseCodes: [EMPTY_RESPONSE]
-    class: empty_response
-    advice: switch_provider
-    summary: the model returned nothing
-
   - name: passing-fault
-    phrases:
-      - temporarily|degraded|transient
-      - try_again|retry later|shortly|in_few|in_moment
-      - internal server? error
-      - server error
-      - 稍后|稍候|暂时|网络错误
-    when: [400|409|422|424]
+    when: [try-later|own-fault, 400|409|422|424]
     class: server
     advice: retry_later
     summary: the provider reports a passing fault as a bad request
@@ -706,7 +736,7 @@ rules:
     summary: a firewall blocked the call
 
   - name: server-error
-    when: [server-fault, 0|2xx|500|502]
+    when: [server-fault|try-later, 0|2xx|500|502]
     coarseCodes: [SERVER]
     class: server
     advice: retry_later

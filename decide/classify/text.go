@@ -15,6 +15,10 @@ func (r *reader) text(text string, depth int) {
 	if status, rest := wholeNumber(text); r.status < 400 && len(text)-len(rest) == 3 && (rest == "" || rest[0] == ' ' || rest[0] == ':') {
 		r.noteStatus(status) // as SDKs flatten a response: "429 Too Many Requests"
 	}
+	if depth == 0 && strings.HasPrefix(text, "{") && strings.HasSuffix(text, "}") && !strings.HasPrefix(text, "{'") {
+		r.members(text, place{inError: true}) // the usual body, which needs no search for its end
+		return
+	}
 	for converted := false; text != "" && depth < maxDepth; {
 		start, quote := findObject(text)
 		if !r.prose(text[:start]) || start == len(text) {
@@ -23,7 +27,7 @@ func (r *reader) text(text string, depth int) {
 		if text = text[start:]; quote == '\'' && !converted {
 			text, converted = fromPython(text), true
 		}
-		text = text[r.document(text, place{depth: depth + 1, inError: true}):]
+		text = r.document(text, place{depth: depth + 1, inError: true})
 	}
 }
 
@@ -75,6 +79,9 @@ func fromPython(text string) string {
 // prose reads sentences. It reports false if they go on to quote the request or
 // the model. It skips stack frames, whose function names say nothing of the error.
 func (r *reader) prose(text string) bool {
+	if !strings.Contains(text, "\n") {
+		return r.labeled("", text)
+	}
 	inTraceback := false
 	for line := range strings.Lines(text) {
 		code := strings.TrimLeft(line, " \t")

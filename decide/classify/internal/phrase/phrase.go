@@ -14,17 +14,11 @@ import (
 
 // Index is a set of tagged phrases. Once built, it is safe for concurrent use.
 type Index struct {
-	words  map[uint64]*word
+	words  vocabulary
 	edges  map[uint64]*Phrase // by the ids of a phrase and of the word that extends it
 	number *word
 	root   Phrase
 	count  uint32 // of phrases
-}
-
-type word struct {
-	id       uint32
-	isFiller bool
-	alone    *Phrase // the phrase of this one word, if any starts with it
 }
 
 // Phrase is a sequence of words: a whole phrase if it has tags, else the start of one.
@@ -47,9 +41,9 @@ func (p *Phrase) String() string {
 
 // NewIndex returns an empty index that ignores the words of fillers.
 func NewIndex(fillers string) *Index {
-	x := &Index{words: make(map[uint64]*word, 1024), edges: make(map[uint64]*Phrase, 4096), number: &word{}}
+	x := &Index{edges: make(map[uint64]*Phrase, 4096), number: &word{}}
 	for t := nextWord(fillers, 0); t.end > 0; t = nextWord(fillers, t.end) {
-		x.words[t.key] = &word{isFiller: true}
+		x.words.add(t.key).isFiller = true
 	}
 	return x
 }
@@ -91,12 +85,7 @@ func (x *Index) extend(p *Phrase, choice string) *Phrase {
 		p = x.link(p, x.number)
 	default:
 		for t := nextWord(choice, 0); t.end > 0; t = nextWord(choice, t.end) {
-			w := x.words[t.key]
-			if w == nil {
-				w = &word{id: uint32(len(x.words) + 1)}
-				x.words[t.key] = w
-			}
-			if !w.isFiller {
+			if w := x.words.add(t.key); !w.isFiller {
 				p = x.link(p, w)
 			}
 		}

@@ -27,11 +27,12 @@ func (x *Index) Scan(label, text string, found Found) bool {
 }
 
 func (s *scanner) scan(text string, found Found) bool {
+	var buffer [maxOpen]*Phrase
 	for t := nextWord(text, 0); t.end > 0; t = nextWord(text, t.end) {
 		if t.isFirst {
 			s.gaps, s.count = 0, 0
 		}
-		w := s.index.words[t.key]
+		w := *s.index.words.slot(t.key)
 		if w == nil && !t.isNumber {
 			s.count = s.gaps
 			continue
@@ -39,7 +40,6 @@ func (s *scanner) scan(text string, found Found) bool {
 		if w != nil && w.isFiller {
 			continue
 		}
-		var buffer [2 * (maxOpen + 1)]*Phrase
 		reached := buffer[:0]
 		if w != nil {
 			reached = s.step(w, reached)
@@ -78,5 +78,11 @@ func (s *scanner) keep(reached []*Phrase) {
 			s.gaps++
 		}
 	}
-	s.count = s.gaps + copy(s.open[s.gaps:], reached)
+	s.count = s.gaps
+	for _, p := range reached {
+		if s.count < maxOpen {
+			s.open[s.count] = p
+			s.count++
+		}
+	}
 }

@@ -96,3 +96,40 @@ func urlEnd(text string, i int) int {
 	}
 	return i
 }
+
+type word struct {
+	key      uint64
+	id       uint32
+	isFiller bool
+	alone    *Phrase // the phrase of this one word, if any starts with it
+}
+
+// vocabulary holds the words of all phrases. Every word of every error is looked
+// up in it, which with a map took a fifth of the classifier's time.
+type vocabulary struct {
+	slots [1 << slotBits]*word
+	count uint32
+}
+
+const slotBits = 13
+
+// slot returns where the word with this key is, or would go.
+func (v *vocabulary) slot(key uint64) **word {
+	const spread = 0x9e3779b97f4a7c15 // Fibonacci hashing
+	i := key * spread >> (64 - slotBits)
+	for v.slots[i] != nil && v.slots[i].key != key {
+		i = (i + 1) % (1 << slotBits)
+	}
+	return &v.slots[i]
+}
+
+func (v *vocabulary) add(key uint64) *word {
+	slot := v.slot(key)
+	if *slot == nil {
+		if v.count++; v.count > 1<<slotBits/2 {
+			panic("phrase: too many distinct words; raise slotBits")
+		}
+		*slot = &word{key: key, id: v.count}
+	}
+	return *slot
+}

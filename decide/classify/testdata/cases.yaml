@@ -1,0 +1,183 @@
+# Failures, listed under the rule that must decide them. Every rule needs one.
+# `message` stands for the body {"error": {"message": ...}}, with `code` beside it.
+# hintMs is 0 and neverBegan false unless written. The time is 2030-01-01 00:00 UTC.
+canceled:
+  - {error: 'Post "https://llm.test/timeout": context canceled'}
+  - {error: "AbortError: This operation was aborted\n    at Timeout._onTimeout (app.js:1:1)"}
+  - {code: ABORTED, message: stream aborted}
+untrusted-certificate:
+  - {error: "PKIX path building failed", neverBegan: true}
+  - {error: "fetch failed: SELF_SIGNED_CERT_IN_CHAIN", neverBegan: true}
+  - {status: 500, message: "tls: failed to verify certificate"}
+unusable-key:
+  - {error: 'net/http: invalid header field value for "Authorization"', neverBegan: true}
+bad-address:
+  - {error: 'unsupported protocol scheme ""', neverBegan: true}
+larger-than-limit:
+  - {status: 429, message: "TPM: Limit 8,000, Used 0, Requested ~9,100. Try again in 8s.", hintMs: 8000}
+no-allowance:
+  - {status: 429, message: "Quota exceeded for metric: requests, limit: 0. Retry in 4s.", hintMs: 4000}
+budget-in-flight:
+  - {status: 402, code: in_flight_budget_exhausted, message: wait for other calls}
+no-credit:
+  - {status: 429, message: 账户余额已用尽，请稍后重试, retryAfter: "1", hintMs: 1000}
+  - {status: 200, body: '{"base_resp":{"status_code":1008,"status_msg":"no"}}'}
+  - {error: "Error code: 400 - {'error': {'param': None, 'ok': False, 'message': \"You don't have enough credits\"}}"}
+  - {status: 429, body: '{"error":{"message":"Your balance is too low to go o'}
+  - {status: 500, code: SERVER, message: '500: {"error":{"message":"out of credits"}}'}
+plan-excludes:
+  - {status: 429, message: Your subscription has expired.}
+account-blocked:
+  - {status: 429, message: This organization has been disabled.}
+fair-use-block:
+  - {status: 429, message: 不符合公平使用策略，请求频率受限}
+daily-cap:
+  - status: 429
+    body: '[{"error":{"details":[{"violations":[{"quotaId":"CallsPerMinutePerProject"},{"quotaId":"CallsPerDayPerProject"}]},{"retryDelay":"9s"}]}}]'
+    hintMs: 9000
+short-window-limit:
+  - {status: 403, message: Too many simultaneous calls for this key}
+  - {status: 429, code: QUOTA, message: quota exceeded for tokens per minute}
+  - {status: 429, message: "Limit 900 tokens per min, Used 800, Requested 200. Try again in 1m0.5s", hintMs: 60500}
+  - {status: 429, message: 请求过于频繁，请在 30 秒后重试, hintMs: 30000}
+limit-frees-soon:
+  - {status: 429, message: "Rate limit on requests per day. Try again in 8.64s.", hintMs: 8640}
+limit-frees-later:
+  - {status: 429, message: "Rate limit on tokens per day. Try again in 1 hour and 2 minutes.", hintMs: 3720000, transient: true}
+  - status: 429
+    message: rate limited
+    headers: {anthropic-ratelimit-unified-5h-status: rejected, anthropic-ratelimit-unified-5h-reset: "1893459600"}
+    hintMs: 3600000
+long-window-limit:
+  - {status: 429, message: "Weekly allowance reached. It will reset at 2030-01-01 09:00:00", hintMs: 3600000, transient: false}
+  - {status: 429, code: team_monthly_rate_limited, message: sorry}
+quota-resets-soon:
+  - {status: 429, message: Your quota will reset after 3s., hintMs: 3000}
+usage-cap:
+  - {status: 429, body: '{"error":{"type":"usage_limit_reached","resets_at":1893456900,"resets_in_seconds":800}}', hintMs: 800000}
+  - {status: 429, message: The account reached its configured inference limit}
+  - {status: 429, message: Membership quota exceeded}
+  - {status: 429, message: "Limit hit, resets 6am"}
+limit-for-hours:
+  - {status: 403, message: "Quota used up, replenished in 1.02:00:00", hintMs: 93600000}
+  - {status: 429, message: Token rate limit. Retry after 86400 seconds., hintMs: 86400000, transient: true}
+context-length:
+  - {status: 500, message: 9000 tokens do not fit in the context window}
+  - {status: 400, message: 输入内容过长}
+  - {status: 400, code: CONTEXT_WINDOW_EXCEEDED, message: no}
+too-many-tokens:
+  - {status: 400, message: too many tokens}
+too-large:
+  - {status: 500, message: request body too large}
+content-filter:
+  - {status: 200, body: '{"candidates":[{"finishReason":"SAFETY"}]}'}
+  - {status: 500, code: sensitive_words_detected, message: no}
+bad-key:
+  - {status: 400, message: The API key has expired}
+  - {status: 500, message: Reauthentication needed}
+  - {status: 500, message: "No Authorization header was sent"}
+region-blocked:
+  - {status: 400, message: Your location is not supported}
+routes-cooling-down:
+  - {status: 429, message: "No deployments available. Try again in 5 seconds", hintMs: 5000}
+model-loading:
+  - {status: 503, body: '{"error":"Model m is loading","estimated_time":20.0001}', hintMs: 20001}
+no-such-model:
+  - {status: 503, message: 模型 m 无可用渠道}
+  - {code: NO_ADAPTER, message: nothing serves it}
+model-cannot-run:
+  - {status: 500, message: the model requires more GPU memory than is free, transient: false}
+bad-sample:
+  - {status: 400, body: '{"error":{"code":"tool_use_failed","failed_generation":"insufficient balance"}}'}
+overloaded:
+  - {status: 200, body: "data: {\"delta\":{\"text\":\"no credit\"}}\n\nevent: error\ndata: servers are busy\n\n"}
+  - {status: 200, body: 'data: {"type":"response.failed","response":{"status":"failed","error":{"code":"server_is_overloaded"}}}'}
+  - {status: 200, body: "{\"response\":\"hi\"}\n{\"error\":\"server busy\"}\n"}
+  - {code: AUTH, message: Overloaded}
+quota-as-throttle:
+  - {status: 429, message: usage allocated quota exceeded}
+  - {status: 429, provider: dashscope.aliyuncs.com, code: insufficient_quota, message: quota}
+  - {status: 429, body: '{"error":{"message":"{\"error\":{\"message\":\"quota. Retry in 3.5s\",\"status\":\"RESOURCE_EXHAUSTED\",\"details\":[{\"retryDelay\":\"3s\"}]}}"}}', hintMs: 3500}
+quota-spent:
+  - {status: 429, code: insufficient_quota, message: "See https://llm.test/rate-limits"}
+rate-limit:
+  - {status: 400, headers: {X-Amzn-ErrorType: "ThrottlingException:http://internal.test/"}}
+  - {code: RATE_LIMIT, message: wait}
+quota-exceeded:
+  - {status: 403, message: Quota exceeded}
+malformed-request:
+  - {status: 422, body: '{"detail":[{"msg":"Field required","input":{"message":"overloaded, try again in 5s"}}]}'}
+  - {status: 400, message: "1 validation error [input_value='insufficient balance']"}
+  - {status: 500, message: field input is required}
+  - {status: 500, message: "Unknown filter at row 3, column 9"}
+timeout:
+  - {error: "dial tcp 192.0.2.1:443: i/o timeout", neverBegan: true}
+  - {error: "request canceled (Client.Timeout exceeded while awaiting headers)"}
+  - {code: TIMEOUT, message: The operation was aborted}
+  - {code: TIMEOUT, message: stream idle timeout after 300000ms}
+fetch-timeout:
+  - {status: 400, message: Timeout while downloading the picture}
+cannot-connect:
+  - {error: "connect ECONNREFUSED 127.0.0.1:443", neverBegan: true}
+  - {error: "read ECONNRESET, then ECONNREFUSED"}
+connection-lost:
+  - {error: connection reset after 30s}
+  - {status: 200, error: "stream ended before its final event: unexpected EOF"}
+  - {error: "[WinError 10054] Eine Verbindung wurde getrennt"}
+empty-response:
+  - {error: model returned a completed response with no content}
+passing-fault:
+  - {status: 400, message: "Not ready, try again in a few minutes"}
+invalid-request:
+  - {status: 200, body: 'data: {"error":{"type":"invalid_request_error","message":"no"}}'}
+denied:
+  - {status: 400, message: Access denied}
+browser-challenge:
+  - {status: 403, body: "<html><script>var overloaded</script><title>Just a moment...</title></html>"}
+server-error:
+  - {status: 500, code: server_error, message: context canceled}
+  - {status: 200, body: '{"error":{"type":"api_error","message":"Internal server error"}}'}
+network-error:
+  - {error: "APIConnectionError: Connection error."}
+missing:
+  - {status: 404, body: '{"detail":"Not Found"}'}
+error-in-success:
+  - {status: 200, body: '{"choices":[{"error":{"message":"oops"}}]}', recognized: false}
+no-room-for-output:
+  - {status: 200, body: '{"choices":[{"message":{"content":"","reasoning_content":"hm"},"finish_reason":"length"}]}'}
+empty-answer:
+  - {status: 200}
+  - {status: 200, body: '{"choices":[{"message":{"role":"assistant","content":null},"finish_reason":"stop"}]}'}
+  - {status: 200, body: '{"status":"completed","error":null,"output":[],"text":{"verbosity":"low"}}'}
+status-429:
+  - {status: 429, message: "upstream said Retry-After: 30", hintMs: 30000}
+  - {status: 429, message: Retry after 3 attempts failed}
+  - {status: 429, message: Your quota will reset after 0s.}
+  - {status: 429, retryAfter: "7200", hintMs: 7200000, transient: true, recognized: false}
+  - {status: 429, retryAfter: "9", headers: {Retry-After-MS: "8514.2", retry-after: "1"}, hintMs: 8515}
+  - {status: 429, retryAfter: "-1", headers: {retry-after-ms: "0", Retry-After: "2"}, hintMs: 2000}
+  - {status: 429, headers: {x-ratelimit-remaining-tokens: "0", x-ratelimit-reset-tokens: 7.66s, x-ratelimit-remaining-requests: "5", x-ratelimit-reset-requests: 2m}, hintMs: 7660}
+  - {status: 429, body: '{"error":{"metadata":{"headers":{"X-RateLimit-Reset":"1893456030000"}}}}', hintMs: 30000}
+  - {status: 429, code: QUOTA, message: "id req_011CTpmQuota413"}
+  - {status: 400, body: '{"error":{"code":429}}', recognized: true}
+status-timeout: [{status: 504}]
+status-overloaded:
+  - {status: 503, retryAfter: "Wed, 21 Oct 2026 07:28:20 GMT", headers: {Date: "Wed, 21 Oct 2026 07:28:00 GMT"}, hintMs: 20000}
+  - {code: HTTP_503, message: no}
+status-not-implemented: [{status: 501, recognized: false}]
+status-origin-tls: [{status: 526}]
+status-server: [{error: "502 status code (no body)"}, {status: 999}]
+status-402: [{status: 402}]
+status-auth: [{status: 401}]
+status-not-found: [{status: 404}]
+status-413: [{status: 413}]
+status-4xx: [{status: 400, code: SERVER, message: "512 is odd"}]
+server-verdict:
+  - {status: 500, headers: {x-should-retry: "false"}, transient: false, recognized: true}
+  - {status: 400, headers: {X-Should-Retry: "true"}, transient: true}
+no-response: [{status: 0, recognized: false}]
+unknown:
+  - {error: "KeyError: 'x'", transient: false}
+  - {status: 200, body: "Rate limit exceeded means that you should try again in 5s"}
+  - {status: 200, body: '{"choices":[{"message":{"content":"overloaded","annotations":[{"title":"Rate limits"}]}}]}'}
+  - {code: MALFORMED_RESPONSE, message: "malformed SSE payload: invalid api key"}
