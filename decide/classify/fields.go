@@ -115,13 +115,12 @@ func (r *reader) members(text string, at place) {
 }
 
 func (r *reader) value(v *gjson.Result, at place) {
+	r.signs.addIf(answerShape, at.role == answers || at.role == output)
 	switch {
 	case at.role == ignored || at.depth > maxDepth:
 	case at.role == output:
-		r.signs.add(answerShape)
 		r.output(v, at)
 	case v.Type == gjson.JSON:
-		r.signs.addIf(answerShape, at.role == answers)
 		r.signs.addIf(errorInSuccess, at.role == errorField && len(v.Raw) > len("{}") && r.succeeded())
 		at.inError = at.inError || at.role == errorField || at.key == "base_resp" || at.key == "incomplete_details"
 		r.members(v.Raw, at)
@@ -137,7 +136,7 @@ func (r *reader) scalar(text string, at place) {
 	case text == "":
 	case at.role == finish:
 		r.signs.add(answerShape)
-		r.labeled("finish", text)
+		r.labeled(at.key, text)
 	case at.role == errorField && text != "false" && text != "0":
 		r.signs.addIf(errorInSuccess, r.succeeded())
 		r.text(text, at.depth)
@@ -187,7 +186,7 @@ func (r *reader) output(v *gjson.Result, at place) {
 	v.ForEach(func(key, member gjson.Result) bool {
 		switch role := roleOf(key.Str); {
 		case role == finish:
-			r.scalar(member.Str, place{role: finish})
+			r.scalar(member.Str, place{key: key.Str, role: finish})
 		case role == ignored, key.Str == "type", key.Str == "role", key.Str == "id", key.Str == "status", at.depth >= maxDepth:
 		default:
 			r.output(&member, place{depth: at.depth + 1})

@@ -48,9 +48,11 @@ signs:
   #   requested-over-limit, limit-of-zero   from the cues above
   #   error-in-success   a 2xx with an error object or event in it
   #   blank-body, answer-shape, output (the model wrote something), error-text (the caller sent some)
+  requested-over-limit:
+    - request too large for
   error-in-success:
     - status failed|error
-    - finish error
+    - finish reason error
 
   short-window:
     - per|by|each|every|one|1 minute|min|second|sec
@@ -236,7 +238,7 @@ rules:
   - name: unusable-key
     phrases:
       - illegal|invalid header ... bearer|authorization|api_key
-      - bearer ... not legal|valid ... header
+      - bearer ... not_legal|not_valid|invalid ... header
       - invalid character in header content authorization
     when: [0]
     class: auth
@@ -286,18 +288,27 @@ rules:
     advice: retry_later
     summary: calls in flight hold all of the credit for now
 
+  - name: no-balance
+    phrases:
+      - insufficient account? balance|fund
+      - arrear|arrearage
+      - 余额不足|欠费
+    class: quota
+    advice: add_credit
+    summary: the account is out of credit
+
   - name: no-credit
     phrases:
-      - insufficient|not_enough|out_of|no|negative|zero|more|exhausted|depleted|purchase|buy account|available|remaining|prepaid|api|user|sufficient? $money
+      - insufficient|not_enough|out_of|no|negative|zero|exhausted|depleted account|available|remaining|prepaid|api|user|sufficient? $money
       - $money $spent|too_low|low|empty|negative|zero|expired|required|not_sufficient
       - used|exhausted|$over ... available|included|free|monthly|prepaid credit
       - $not enough|sufficient|have? $money
-      - payment required|overdue|failed|method_required|past_due
-      - arrear|arrearage|overdue|unpaid|past_due|delinquent|past_invoice|good_standing|can_only_afford
+      - payment overdue|failed|past_due
+      - overdue|unpaid|past_due|delinquent|past_invoice|good_standing|can_only_afford
       - billing $not|hard active|enabled|limit
-      - billing disabled|inactive|error|issue|required
-      - require billing
-      - spend|spending|cost limit|cap|alert|threshold
+      - billing disabled|inactive
+      - $over|crossed ... spend|spending|cost limit|cap|threshold
+      - spend|spending|cost limit|cap|alert_threshold $over|met
       - budget $spent
       - $over|crossed|over ... budget
       - resource pack|package $spent
@@ -305,13 +316,27 @@ rules:
       - insufficient user|token quota
       - exceeded_current_quota_error|pre_consume_token_quota|free_tier_only
       - 余额|额度|余量|积分|点数|资源包|配额|金额 $用完
-      - 欠费|请充值|预扣费|无可用资源包|剩余额度
+      - 预扣费|无可用资源包
       - code 1113|30001|30011
       - status code 1008
     unless: short-window
     class: quota
     advice: add_credit
     summary: the account is out of credit or over its spending limit
+
+  # A throttle often carries the same words as a sales pitch.
+  - name: asks-for-payment
+    phrases:
+      - more|purchase|buy $money
+      - payment|billing required|method_required|error|issue
+      - require billing
+      - spend|spending limit|cap
+      - top_up|recharge
+      - 请充值|剩余额度
+    unless: short-window|throttle|try-later|busy|503
+    class: quota
+    advice: add_credit
+    summary: the provider asks for payment
 
   - name: plan-excludes
     phrases:
@@ -326,7 +351,7 @@ rules:
       - not purchased
       - 套餐|订阅|会员|试用 ... 到期|过期|失效|未开放|不支持|不包含
       - code 1309|1311|1314|1315
-    unless: short-window
+    unless: short-window|short-wait
     class: quota
     advice: add_credit
     summary: the account's plan has run out or does not cover this call
@@ -336,7 +361,7 @@ rules:
       - account|organization|org|project|workspace|consumer|user|team ... suspended|restricted|deactivated|disabled|banned|locked|terminated|inactive|not_active
       - 账户|账号|帐号|用户 ... 封禁|禁用|锁定|冻结|停用|违规|异常
       - code 1110|1112|1121
-    unless: short-window|long-window|cut|5xx
+    unless: short-window|long-window|short-wait|try-later|cut|5xx
     class: auth
     advice: fix_credentials
     summary: the account is suspended
@@ -362,11 +387,18 @@ rules:
   # ---- Other limits: the window and the wait tell a throttle from a quota
 
   - name: short-window-limit
-    when: [short-window, 429|throttle|limit-reached]
+    when: [short-window, 429|throttle]
     unless: wait-of-hours|413|422
     class: rate_limit
     advice: retry_later
     summary: a limit on requests, tokens or concurrency was reached
+
+  - name: short-window-refusal
+    when: [short-window, limit-reached]
+    unless: wait-of-hours|malformed|413|422
+    class: rate_limit
+    advice: retry_later
+    summary: the provider reports a short-lived limit as another kind of error
 
   - name: limit-frees-soon
     when: [long-window, short-wait, throttle]
@@ -408,7 +440,7 @@ rules:
       - free ... quota|allowance|usage ... $spent
       - $spent ... free ... quota|allowance
       - free usage limit error
-      - usage limit
+      - out of usage
       - quota exhausted
       - account quota exceeded
       - used remaining|available|included token|request
@@ -475,7 +507,7 @@ rules:
     phrases:
       - request|payload|entity|body|image|file|content too large|big
       - request|payload|body|image|file size? exceed|exceeded
-    unless: throttle
+    unless: throttle|timed-out
     class: invalid_request
     advice: shrink_request
     summary: the request is too large
@@ -489,11 +521,12 @@ rules:
       - flagged|moderation_blocked|data_inspection|responsible_ai|guardrail_intervened|considered_high_risk|cyber_policy
       - violate|violating|violated|violation ... policy|guideline
       - prompt|response|output blocked|filtered
-      - finish safety|recitation|blocklist|spii|refusal|sensitive|image_safety
+      - block reason other
+      - finish|stop|block reason safety|recitation|blocklist|spii|refusal|sensitive|image_safety
       - 敏感|违禁|不安全|内容违规|内容审核|安全审核|不合规|不适当|高风险
       - code 1301
       - status code 1026|1027
-    unless: timed-out|throttle|busy
+    unless: timed-out|throttle|busy|503|504
     class: content_filter
     advice: change_content
     summary: a safety filter blocked the content
@@ -511,7 +544,7 @@ rules:
       - auth failure
       - 令牌|密钥|key|token 无效|过期|错误|不正确|不存在|失效|状态不可用
       - 无效 令牌|密钥|api|token
-      - 鉴权失败|认证失败|验证失败|未授权
+      - 鉴权失败|认证失败|验证失败|身份验证|未授权
       - error code 110|111|14
       - status code 1004|2049
     unless: 429|throttle|timed-out|connecting
@@ -580,7 +613,7 @@ rules:
       - unable|failed to allocate ... buffer
       - runner process terminated ... out_of_memory|not_supported
       - insufficient system resource
-    unless: busy|timed-out
+    unless: busy|timed-out|try-later|cut|connecting
     class: server
     transient: false
     advice: switch_provider
@@ -603,7 +636,7 @@ rules:
 
   - name: overloaded
     when: [busy]
-    unless: malformed
+    unless: malformed|404
     class: overloaded
     advice: retry_later
     summary: the provider has no capacity just now
@@ -660,7 +693,7 @@ rules:
 
   - name: malformed-request
     when: [malformed]
-    unless: 401|402|403|404|408|429|502|503|504|timed-out|cut|connecting
+    unless: 401|402|403|404|408|429|502|503|504|timed-out|cut|connecting|try-later
     coarseCodes: [INVALID_REQUEST, UNSUPPORTED_CONTENT, UNSUPPORTED_OPTION, UNSUPPORTED_REASONING_EFFORT]
     class: invalid_request
     advice: fix_request
@@ -698,6 +731,7 @@ rules:
 
   - name: passing-fault
     when: [try-later|own-fault, 400|409|422|424]
+    unless: malformed
     class: server
     advice: retry_later
     summary: the provider reports a passing fault as a bad request
@@ -742,6 +776,12 @@ rules:
     advice: retry_later
     summary: the provider had a fault
 
+  - name: upstream-lost
+    when: [cut|connecting, 5xx]
+    class: server
+    advice: retry_later
+    summary: a gateway lost its connection to the provider
+
   - name: network-error
     phrases:
       - connection|network|socket|transport|tls|ssl|proxy|http2|h2|dns|tcp|stream|streaming|websocket|unreachable|terminated|aborted|disconnected
@@ -749,6 +789,8 @@ rules:
       - failed to fetch
       - read|write|protocol|io|decoding|payload error|exception
       - error sending|reading|decoding
+      - json decode error
+      - too many open file
       - 网络|连接
     when: [0|2xx]
     unless: error-in-success
@@ -775,7 +817,7 @@ rules:
 
   - name: no-room-for-output
     phrases:
-      - finish length|max_token
+      - reason length|max_token
       - max output token
     when: [answer-shape, 2xx]
     unless: output

@@ -14,11 +14,16 @@ unusable-key:
 bad-address:
   - {error: 'unsupported protocol scheme ""', neverBegan: true}
 larger-than-limit:
+  - {status: 429, message: Request too large for m on tokens per min}
   - {status: 429, message: "TPM: Limit 8,000, Used 0, Requested ~9,100. Try again in 8s.", hintMs: 8000}
 no-allowance:
   - {status: 429, message: "Quota exceeded for metric: requests, limit: 0. Retry in 4s.", hintMs: 4000}
 budget-in-flight:
   - {status: 402, code: in_flight_budget_exhausted, message: wait for other calls}
+no-balance:
+  - {status: 429, message: "Insufficient balance. Concurrency: 1"}
+asks-for-payment:
+  - {status: 403, message: Please top up}
 no-credit:
   - {status: 429, message: 账户余额已用尽，请稍后重试, retryAfter: "1", hintMs: 1000}
   - {status: 200, body: '{"base_resp":{"status_code":1008,"status_msg":"no"}}'}
@@ -35,7 +40,10 @@ daily-cap:
   - status: 429
     body: '[{"error":{"details":[{"violations":[{"quotaId":"CallsPerMinutePerProject"},{"quotaId":"CallsPerDayPerProject"}]},{"retryDelay":"9s"}]}}]'
     hintMs: 9000
+short-window-refusal:
+  - {status: 403, message: Concurrency limit of 2 reached}
 short-window-limit:
+  - {error: "Type validation failed: too many requests per minute"}
   - {status: 403, message: Too many simultaneous calls for this key}
   - {status: 429, code: QUOTA, message: quota exceeded for tokens per minute}
   - {status: 429, message: "Limit 900 tokens per min, Used 800, Requested 200. Try again in 1m0.5s", hintMs: 60500}
@@ -70,6 +78,7 @@ too-many-tokens:
 too-large:
   - {status: 500, message: request body too large}
 content-filter:
+  - {status: 200, body: '{"promptFeedback":{"blockReason":"OTHER"}}'}
   - {status: 200, body: '{"candidates":[{"finishReason":"SAFETY"}]}'}
   - {status: 500, code: sensitive_words_detected, message: no}
 bad-key:
@@ -101,6 +110,8 @@ quota-as-throttle:
 quota-spent:
   - {status: 429, code: insufficient_quota, message: "See https://llm.test/rate-limits"}
 rate-limit:
+  - {status: 429, message: Rate limited. Buy more credits to raise your usage limit.}
+  - {status: 429, message: "Account restricted for too many requests. Try again in 20s", hintMs: 20000}
   - {status: 400, headers: {X-Amzn-ErrorType: "ThrottlingException:http://internal.test/"}}
   - {code: RATE_LIMIT, message: wait}
 quota-exceeded:
@@ -137,6 +148,8 @@ browser-challenge:
 server-error:
   - {status: 500, code: server_error, message: context canceled}
   - {status: 200, body: '{"error":{"type":"api_error","message":"Internal server error"}}'}
+upstream-lost:
+  - {status: 503, body: "reset reason: connection termination"}
 network-error:
   - {error: "APIConnectionError: Connection error."}
 missing:
@@ -146,6 +159,7 @@ error-in-success:
 no-room-for-output:
   - {status: 200, body: '{"choices":[{"message":{"content":"","reasoning_content":"hm"},"finish_reason":"length"}]}'}
 empty-answer:
+  - {status: 200, body: '{"choices":null}'}
   - {status: 200}
   - {status: 200, body: '{"choices":[{"message":{"role":"assistant","content":null},"finish_reason":"stop"}]}'}
   - {status: 200, body: '{"status":"completed","error":null,"output":[],"text":{"verbosity":"low"}}'}
