@@ -17,6 +17,8 @@ const (
 	piKey            = "llm-pi-ai"
 	deepSeekKey      = "llm-deepseek"
 	deepSeekProvider = "deepseek-official"
+	// maxProviders bounds memory, since a few bytes of retryPolicy become up to six groups.
+	maxProviders = 2000
 )
 
 var (
@@ -46,7 +48,11 @@ func isHarnessSection(entry yamldoc.Entry) bool {
 
 func (r *reader) harness(top map[string]*yamldoc.Node) {
 	if providers := r.only(top[piKey], piKey, "providers"); !yamldoc.IsNull(providers) {
-		for _, provider := range r.Entries(providers, "providers") {
+		for i, provider := range r.Entries(providers, "providers") {
+			if i == maxProviders {
+				r.Errorf(provider.At, "there are more providers than the limit of %d; remove some", maxProviders)
+				break
+			}
 			if n := r.only(provider.Value, "a provider", "retryPolicy"); !yamldoc.IsNull(n) {
 				r.checkName(provider.Key, provider.At)
 				if strings.Contains(provider.Key, "*") {

@@ -47,6 +47,8 @@ type reader struct {
 	*yamldoc.Doc
 	file    File
 	extends bool
+	// regexSteps is the size of the regexes read so far.
+	regexSteps int
 }
 
 func read(name string, data []byte) (_ *File, extends bool, _ error) {
@@ -91,7 +93,7 @@ func (r *reader) topLevel() map[string]*yamldoc.Node {
 		switch {
 		case slices.Contains(retryKeys, entry.Key):
 			r.Errorf(entry.At, "%s belongs under retry; indent it", entry.Key)
-		case nearest != "" && (!isHarness || sameWord(entry.Key, nearest) || nearest == "retry" && !isHarnessSection(entry)):
+		case nearest != "" && (!isHarness || sameWord(entry.Key, nearest) || nearest == "retry" && holdsRetryKey(entry.Value)):
 			r.UnknownKey(entry, "the file", []string{nearest})
 		case isHarness || top["retry"] == nil || entry.Key == "$schema" || yamldoc.HasAnchor(entry.Value):
 		default:
@@ -102,6 +104,12 @@ func (r *reader) topLevel() map[string]*yamldoc.Node {
 		r.Errorf(yamldoc.Start, noPolicy)
 	}
 	return top
+}
+
+// holdsRetryKey tells a misspelled retry from a harness plugin's section with a similar name, such as memory.
+func holdsRetryKey(n *yamldoc.Node) bool {
+	entries := new(yamldoc.Doc).Entries(n, "") // a plugin's mistakes are not ours to report
+	return slices.ContainsFunc(entries, func(entry yamldoc.Entry) bool { return slices.Contains(retryKeys, entry.Key) })
 }
 
 func (r *reader) retry(n *yamldoc.Node) {

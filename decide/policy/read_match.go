@@ -1,9 +1,7 @@
 package policy
 
 import (
-	"errors"
 	"regexp"
-	"regexp/syntax"
 	"strconv"
 	"strings"
 
@@ -11,9 +9,6 @@ import (
 	"github.com/retry-decider/decider/decide/internal/jsonpath"
 	"github.com/retry-decider/decider/internal/yamldoc"
 )
-
-// maxRegexBytes bounds one errorRegex, and with it the time to compile and to run it.
-const maxRegexBytes = 4096
 
 var matchKeys = []string{"statusCodes", "errorRegex", "responsePath", "valueIn", "classes", "transient", "providers", "models", "any"}
 
@@ -44,31 +39,6 @@ func (r *reader) match(n *yamldoc.Node) *Match {
 		r.Errorf(yamldoc.At(fields["valueIn"]), "valueIn needs a responsePath to read; add one, such as $.error.code")
 	}
 	return m
-}
-
-func (r *reader) regex(n *yamldoc.Node) *regexp.Regexp {
-	text, ok := r.Text(n, "errorRegex")
-	if !ok {
-		return nil
-	}
-	// A block scalar ends in a line break that its writer does not mean.
-	if yamldoc.IsBlock(n) {
-		text = strings.TrimRight(text, "\n")
-	}
-	switch {
-	case text == "" || len(text) > maxRegexBytes:
-		r.Errorf(yamldoc.At(n), "errorRegex must be 1 to %d bytes long", maxRegexBytes)
-		return nil
-	case strings.Contains(text, "\b"):
-		r.Errorf(yamldoc.At(n), `errorRegex holds a backspace, which is what \b means in double quotes; use single quotes, or \\b`)
-		return nil
-	}
-	regex, err := regexp.Compile(text)
-	if bad := (*syntax.Error)(nil); errors.As(err, &bad) {
-		r.Errorf(yamldoc.At(n), `errorRegex is not valid RE2: %s in %s; put \ before a literal symbol, and use no lookaround or backreference`,
-			bad.Code, yamldoc.Quote(bad.Expr))
-	}
-	return regex
 }
 
 func (r *reader) path(n *yamldoc.Node) *jsonpath.Path {

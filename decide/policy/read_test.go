@@ -112,16 +112,41 @@ func TestLimits(t *testing.T) {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%[2]d, *a%[2]d, *a%[2]d, *a%[2]d]\n", i, i-1)
 		merges += fmt.Sprintf("a%d: &a%[1]d {<<: [*a%[2]d, *a%[2]d]}\n", i, i-1)
 	}
+	numbered := func(format string, count int) string {
+		var lines strings.Builder
+		for i := range count {
+			fmt.Fprintf(&lines, format+"\n", i)
+		}
+		return lines.String()
+	}
+	regexes := func(regex string) string {
+		return clean + numbered("    - {name: g%d, match: {errorRegex: '"+regex+"'}}", 200)
+	}
 	for name, c := range map[string]struct{ text, want string }{
-		"size":    {clean + strings.Repeat("#\n", MaxBytes/2), "1 MiB"},
-		"aliases": {bomb + clean, "200000"},
-		"merges":  {merges + "retry: *a39", "200000"},
-		"nesting": {"retry: " + strings.Repeat("[", 100_000), "test.yaml:1:"},
-		"GBK":     {clean + "# \xd6\xd8\xca\xd4\n", "test.yaml:7:1: the file is not UTF-8"},
+		"repeats":      {regexes(strings.Repeat("[a-z]{1000}", 300)), "1000000 steps"},
+		"classes":      {regexes(strings.Repeat(`\pL`, 1300)), "1000000 steps"},
+		"aliased text": {"a: &a " + strings.Repeat("x", 500_000) + "\n" + clean + numbered("    - {name: g%d, match: {models: *a}}", 100), "200000"},
+		"providers":    {"llm-pi-ai:\n  providers:\n" + numbered("    p%d: {retryPolicy: {}}", 2001), "test.yaml:2003:5: there are more"},
+		"size":         {clean + strings.Repeat("#\n", MaxBytes/2), "1 MiB"},
+		"aliases":      {bomb + clean, "200000"},
+		"merges":       {merges + "retry: *a39", "200000"},
+		"nesting":      {"retry: " + strings.Repeat("[", 100_000), "test.yaml:1:"},
+		"GBK":          {clean + "# \xd6\xd8\xca\xd4\n", "test.yaml:7:1: the file is not UTF-8"},
 	} {
 		if _, err := Read("test.yaml", []byte(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", name, err, c.want)
 		}
+	}
+}
+
+func TestHarnessSectionsNamedLikeRetry(t *testing.T) {
+	const settings = "llm-deepseek: {retryPolicy: {mode: normal}}\n"
+	want := mustRead(t, settings).Version()
+	if got := mustRead(t, settings+"memory: {enabled: true}\nregistry: npm\nsentry: {dsn: x}\nretries: 3\n").Version(); got != want {
+		t.Errorf("other sections change the version to %s from %s", got, want)
+	}
+	if _, err := Read("test.yaml", []byte(settings+"retyr: {extends: builtin}\n")); err == nil {
+		t.Error("a misspelled retry section is ignored")
 	}
 }
 

@@ -21,7 +21,11 @@ func (d *Doc) Entries(n *Node, what string) []Entry {
 		return nil
 	}
 	if !IsMap(n) {
-		d.Errorf(At(n), "%s must be a mapping of \"key: value\" lines, not %s", what, describe(n))
+		remedy := ""
+		if strings.Contains(resolve(n).Value, ":") {
+			remedy = "; put a space after each colon"
+		}
+		d.Errorf(At(n), `%s must be a mapping of "key: value" lines, not %s%s`, what, describe(n), remedy)
 		return nil
 	}
 	var entries []Entry
@@ -83,6 +87,10 @@ func (d *Doc) Fields(n *Node, what string, known ...string) map[string]*Node {
 func (d *Doc) UnknownKey(entry Entry, what string, known []string) {
 	if key, _, found := strings.Cut(entry.Key, ":"); found && slices.Contains(known, key) {
 		d.Errorf(entry.At, "%s needs a space after its colon", key)
+		return
+	}
+	if len(entry.Key) == 3 && decimal.MatchString(entry.Key) && IsNull(entry.Value) {
+		d.Errorf(entry.At, "the comma before %s splits a number in two; remove it", entry.Key)
 		return
 	}
 	d.Errorf(entry.At, "unknown key %s in %s; %s", Quote(entry.Key), what, Suggest(entry.Key, known))

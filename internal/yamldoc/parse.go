@@ -20,6 +20,8 @@ const (
 	MaxBytes = 1 << 20
 	// MaxNodes bounds a file's keys and values once its aliases are expanded.
 	MaxNodes = 200_000
+	// nodeBytes is how much of a long text counts as one more node, so that aliases cannot multiply it freely.
+	nodeBytes = 64
 )
 
 // Node is a value in a document. Read it through the methods of its [Doc].
@@ -89,7 +91,7 @@ func (d *Doc) expandedSize(n *Node, anchors map[*Node]int) int {
 		}
 		return size
 	}
-	size := 1
+	size := 1 + len(n.Value)/nodeBytes
 	for _, child := range n.Content {
 		childSize := d.expandedSize(child, anchors)
 		if childSize > MaxNodes {

@@ -1,0 +1,65 @@
+package policy
+
+import (
+	"errors"
+	"regexp"
+	"regexp/syntax"
+	"strings"
+
+	"github.com/retry-decider/decider/internal/yamldoc"
+)
+
+const (
+	// maxRegexBytes bounds the time to parse one errorRegex.
+	maxRegexBytes = 4096
+	// maxRegexSteps bounds the memory of all of a file's regexes once compiled. Their
+	// length does not: a{1000} is 7 bytes and 1,000 steps.
+	maxRegexSteps = 1_000_000
+)
+
+func (r *reader) regex(n *yamldoc.Node) *regexp.Regexp {
+	text, ok := r.Text(n, "errorRegex")
+	if !ok || r.regexSteps > maxRegexSteps {
+		return nil
+	}
+	// A block scalar ends in a line break that its writer does not mean.
+	if yamldoc.IsBlock(n) {
+		text = strings.TrimRight(text, "\n")
+	}
+	switch {
+	case text == "" || len(text) > maxRegexBytes:
+		r.Errorf(yamldoc.At(n), "errorRegex must be 1 to %d bytes long", maxRegexBytes)
+		return nil
+	case strings.Contains(text, "\b"):
+		r.Errorf(yamldoc.At(n), `errorRegex holds a backspace, which is what \b means in double quotes; use single quotes, or \\b`)
+		return nil
+	}
+	tree, err := syntax.Parse(text, syntax.Perl)
+	if bad := (*syntax.Error)(nil); errors.As(err, &bad) {
+		r.Errorf(yamldoc.At(n), `errorRegex is not valid RE2: %s in %s; put \ before a literal symbol, and use no lookaround or backreference`,
+			bad.Code, yamldoc.Quote(bad.Expr))
+		return nil
+	}
+	if r.regexSteps += steps(tree); r.regexSteps > maxRegexSteps {
+		r.Errorf(yamldoc.At(n), `the regexes up to here compile to more than the limit of %d steps; use fewer or smaller repeats such as {1000}, and fewer classes such as \pL`,
+			maxRegexSteps)
+		return nil
+	}
+	return regexp.MustCompile(text) // only parsing can fail
+}
+
+// steps estimates the size of a regex's program, without building it.
+func steps(tree *syntax.Regexp) int {
+	const runesPerStep = 8 // of a class's table, by memory
+	size := 1 + len(tree.Rune)/runesPerStep
+	if tree.Op == syntax.OpLiteral {
+		size = len(tree.Rune)
+	}
+	for _, sub := range tree.Sub {
+		size += steps(sub)
+	}
+	if tree.Op == syntax.OpRepeat {
+		size *= max(tree.Min, tree.Max, 1)
+	}
+	return size
+}
