@@ -5,6 +5,7 @@ package lint
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 
 	"github.com/retry-decider/decider/decide/policy"
@@ -20,6 +21,7 @@ func Check(f *policy.File) policy.Problems {
 		c.checkRateLimits(g)
 		if g.inFile {
 			c.checkHidden(g)
+			c.checkSlashes(g)
 			c.checkCeilings(g)
 			c.checkLockstep(g)
 			c.checkEndless(g)
@@ -133,6 +135,16 @@ func (c *checker) checkHidden(g *group) {
 			g, hiders, first.At.Line)
 	default:
 		c.warnf(g.At, "%s is hidden: %s all its failures first; move it above line %d, or remove it", g, hiders, first.At.Line)
+	}
+}
+
+// slashed fits /text/i and /a.*b/, but not a piece of a URL such as /v1/.
+var slashed = regexp.MustCompile(`^/[^/]+/[gimsu]+$|^/[^/]*[*|][^/]*/$`)
+
+// checkSlashes finds a regex written as in JavaScript, which would silently never match.
+func (c *checker) checkSlashes(g *group) {
+	if g.Match != nil && g.Match.Regex != nil && slashed.MatchString(g.Match.Regex.String()) {
+		c.warnf(g.At, "the errorRegex of %s looks for the slashes around it too; remove them, and start with (?i) to ignore letter case", g)
 	}
 }
 

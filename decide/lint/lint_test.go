@@ -46,6 +46,13 @@ func TestBuiltinIsSound(t *testing.T) {
 	expect(t, load(t, "", ""), "", "no groups")
 }
 
+func TestRegexBetweenSlashes(t *testing.T) {
+	const slashes = "looks for the slashes"
+	for regex, want := range map[string]string{"/out of memory/i": slashes, "/CUDA.*memory/": slashes, "/v1/": "", "/v1/.*/items": ""} {
+		expect(t, load(t, soundBase, "", "match: {errorRegex: '"+regex+"'}"), want, regex)
+	}
+}
+
 func TestHiddenGroups(t *testing.T) {
 	const all, transient = "takes all its failures first", "takes its transient failures first"
 	for _, c := range [][]string{ // the warning, then each group's conditions
