@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/retry-decider/decider/decide"
 	"github.com/retry-decider/decider/internal/testbin"
@@ -30,6 +31,20 @@ func TestEveryWayOfSavingTakesEffect(t *testing.T) {
 	d.awaitError("no such file")
 	write(path, fixedPolicy(3))
 	d.awaitPolicy(3)
+}
+
+func TestQuickRenamesDoNotKeepOneAnotherOut(t *testing.T) {
+	t.Parallel()
+	path := newFile(t, fixedPolicy(1))
+	d := serve(t, "--policy", path)
+	for n := 2; d.delay() == 1; n++ {
+		if n > 200 {
+			t.Fatal("none of the new policies came into force")
+		}
+		check(os.Link(path, fmt.Sprint(path, n))) // so that no inode is used twice
+		replace(path, fixedPolicy(n))
+		time.Sleep(50 * time.Millisecond)
+	}
 }
 
 func TestConfigMapSwapTakesEffect(t *testing.T) {

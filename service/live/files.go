@@ -38,10 +38,14 @@ func Files(ctx context.Context, paths []string, load func(contents [][]byte) err
 	}
 	seen, times := taken, 0
 	poll(ctx, fileInterval, func(forced bool) {
-		if now := read(paths); !now.equal(seen) {
-			seen, times = now, 0
+		now := read(paths)
+		// A file that another replaces while it waits hands on its count. Otherwise a
+		// run of quick renames would keep all of them out until it ended.
+		if !now.equal(seen) && (seen.equal(taken) || !now.replaces(seen)) {
+			times = 0
 		}
-		if times++; forced || times == equalReads && !seen.equal(taken) {
+		seen = now
+		if times++; forced || times >= equalReads && !seen.equal(taken) {
 			taken = seen
 			reloaded(taken.passTo(load))
 		}
@@ -77,6 +81,7 @@ func poll(ctx context.Context, interval time.Duration, check func(forced bool)) 
 // reading is the contents of some files, or why one could not be read.
 type reading struct {
 	contents [][]byte
+	first    os.FileInfo // of the first path, if all were read
 	err      error
 }
 
@@ -88,6 +93,7 @@ func read(paths []string) (r reading) {
 		}
 		r.contents = append(r.contents, data)
 	}
+	r.first, _ = os.Stat(paths[0])
 	return r
 }
 
@@ -101,6 +107,11 @@ func readFile(path string) ([]byte, error) {
 
 func (r reading) equal(other reading) bool {
 	return slices.EqualFunc(r.contents, other.contents, bytes.Equal) && fmt.Sprint(r.err) == fmt.Sprint(other.err)
+}
+
+// replaces reports whether r is of a new file at the same path.
+func (r reading) replaces(earlier reading) bool {
+	return r.first != nil && earlier.first != nil && !os.SameFile(r.first, earlier.first)
 }
 
 func (r reading) passTo(load func([][]byte) error) error {
