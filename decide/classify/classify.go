@@ -38,7 +38,7 @@ type Result struct {
 // Classify reads a failure. now is used for a wait given as a point in time, if
 // the response has no Date header. It is safe for concurrent use.
 func Classify(f *Failure, now time.Time) Result {
-	r := reader{book: builtin(), failure: f, now: now}
+	r := reader{book: builtin(), failure: *f, now: now}
 	result, _ := r.classify()
 	return result
 }
@@ -46,7 +46,7 @@ func Classify(f *Failure, now time.Time) Result {
 // Evidence tells a person what made [Classify] choose its rule. It is for traces,
 // and slower than Classify. It quotes the rules' phrases, never the failure.
 func Evidence(f *Failure, now time.Time) string {
-	r := reader{book: builtin(), failure: f, now: now, phrases: map[sign]string{}}
+	r := reader{book: builtin(), failure: *f, now: now, phrases: map[sign]string{}}
 	result, rule := r.classify()
 	var clues []string
 	for s, name := range r.book.names {

@@ -10,7 +10,7 @@ import (
 // reader gathers the facts of one failure.
 type reader struct {
 	book    *rulebook
-	failure *Failure
+	failure Failure // a copy, so that the caller's can stay on its stack
 	now     time.Time
 	dated   bool // now has been checked against the Date header
 
@@ -27,7 +27,7 @@ type reader struct {
 
 // gather reads every part of the failure, and returns the wait that it names.
 func (r *reader) gather() hint {
-	f := r.failure
+	f := &r.failure
 	r.status = f.Status
 	r.headers()
 	r.body(strings.TrimSpace(strings.TrimPrefix(f.Body, "\ufeff")))

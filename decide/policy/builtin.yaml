@@ -14,9 +14,10 @@ retry:
 
   errorPolicies:
     # Most limits count by the minute, and a crowd may need several minutes to get
-    # through. Even the shortest draws add up to nearly three.
+    # through. Even the shortest draws add up to nearly three. A quota is transient
+    # only if it names the time at which it ends.
     - name: builtin-rate-limit
-      match: {classes: [rate_limit], transient: true}
+      match: {classes: [rate_limit, quota], transient: true}
       policy:
         maxRetries: 8
         delaysMs: [1000, 20000, 40000, 60000, 80000]

@@ -25,7 +25,7 @@ var (
 	harnessKeys  = []string{piKey, deepSeekKey}
 	defaultCodes = []string{"RATE_LIMIT", "SERVER", "TIMEOUT", "TRANSPORT", "EMPTY_RESPONSE"}
 	codeClasses  = map[string][]classify.Class{
-		"RATE_LIMIT":              {classify.RateLimit},
+		"RATE_LIMIT":              {classify.RateLimit, classify.Quota}, // a transient quota is a limit that names its end
 		"SERVER":                  {classify.Server, classify.Overloaded},
 		"TIMEOUT":                 {classify.Timeout},
 		"TRANSPORT":               {classify.Transport},

@@ -30,6 +30,7 @@ cases:
   - {id: no-contention, policy: *harness, request: {status: 503, provider: usual, waiting: 50, recentAttempts: 50, recentFailures: 50}, want: {delayMs: [450, 550]}}
   - {id: transient-only, policy: *harness, request: {error: "x509: certificate signed by unknown authority", provider: usual}, want: {reason: not_retryable}}
   - {id: long-hint-fails, policy: *harness, request: {status: 429, provider: usual, retryAfter: "11"}, want: {reason: hint_too_long}}
+  - {id: hint-of-hours, policy: *harness, request: {status: 429, provider: usual, body: Too many requests, retryAfter: "7200"}, want: {reason: hint_too_long}}
   - {id: always, policy: *harness, request: {status: 400, provider: forever, attempt: 99, retryAfter: "11"}, want: {delayMs: [9000, 10000], maxRetries: unlimited}}
   - {id: listed-class, policy: *harness, request: {status: 401, provider: listed}, want: {action: retry}}
   - {id: listed-status, policy: *harness, request: {status: 404, provider: listed}, want: {action: retry}}

@@ -48,8 +48,7 @@ function randomPolicy() {
     retryableCodes: pick(undefined, [...new Set([...codes, pick(...FAILURES).code])]),
     backoff: pick(undefined, {
       initialDelayMs: pick(undefined, 1, 333, 1000),
-      // It bounds the hints too. A 429 that names an hour or more is a quota to the decider.
-      maxDelayMs: pick(undefined, 1000, 60_000, 3_000_000),
+      maxDelayMs: pick(undefined, 1000, 60_000, 18_000_000),
       jitterRatio: pick(undefined, 0, 0.25, 1),
     }),
   };
