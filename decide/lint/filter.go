@@ -61,6 +61,11 @@ func parts(tree *syntax.Regexp, op syntax.Op) []*syntax.Regexp {
 	return []*syntax.Regexp{tree}
 }
 
+// size is how many entries a comparison with f may have to try.
+func (f *filter) size() int64 {
+	return int64(1 + len(f.providers) + len(f.models) + len(f.values) + len(f.branches))
+}
+
 // covers reports whether f is sure to pass all that other does. In doubt it says no.
 func (f *filter) covers(other *filter) bool {
 	if f.path != "" && (f.path != other.path || !coversList(f.values, other.values, func(a, b string) bool { return a == b })) {

@@ -27,7 +27,23 @@ func Check(f *policy.File) policy.Problems {
 			c.checkEndless(g)
 		}
 	}
+	if c.work > mostWork {
+		c.warnf(yamldoc.Start, "the policy is too large to compare each group with every other, so some warnings may be missing; use fewer groups or shorter lists")
+	}
 	return c.warnings.Sorted()
+}
+
+// The checks that compare groups in pairs stop after about a second of work, which
+// is counted in comparisons of two names so that the result is the same everywhere.
+const (
+	mostWork     = 200_000_000
+	layeringWork = 200 // of laying one group over another
+)
+
+// spend counts work that is about to be done, and reports whether it may be.
+func (c *checker) spend(work int64) bool {
+	c.work += work
+	return c.work <= mostWork
 }
 
 type checker struct {
@@ -35,6 +51,7 @@ type checker struct {
 	groups   []*group // in matching order, with base last as the group of what is left
 	selected []*group // those that a context policy selects
 	warnings policy.Problems
+	work     int64
 }
 
 // group is a policy's group, or its base, and what the checks need to know of it.
@@ -54,7 +71,7 @@ func newChecker(f *policy.File) *checker {
 	}
 	base := &policy.Group{Name: policy.BaseName, At: f.Base.MaxRetries.At, Match: &policy.Match{}, Settings: f.Base}
 	c.groups = append(c.groups, &group{Group: base, resolved: f.Resolve(), inFile: f.OwnBase})
-	findReach(c.groups)
+	c.findReach()
 
 	named := map[string]bool{}
 	for _, key := range f.Context {
@@ -159,7 +176,7 @@ func (c *checker) checkEndless(g *group) {
 		c.warnf(g.At, "%s retries permanent failures, such as a wrong API key, without limit; use mode: normal with a large maxRetries", g)
 	case g.hopeless:
 		c.warnf(g.At, "%s retries permanent failures without limit; add transient: true to its match, or set a number of maxRetries or maxElapsedMs", g)
-	case g.selected:
+	case g.selected && c.spend(int64(len(c.groups))*layeringWork):
 		for _, below := range c.groups {
 			if below.hopeless && below.resolved.Retries() && !endless(below.resolved) && endless(c.file.Resolve(&below.Settings, &g.Settings)) {
 				c.warnf(g.At, "%s, laid over %s, retries permanent failures without limit; set a number of maxRetries or maxElapsedMs", g, below)

@@ -53,6 +53,15 @@ func TestRegexBetweenSlashes(t *testing.T) {
 	}
 }
 
+func TestHugePolicyIsCheckedInPartAndSaysSo(t *testing.T) {
+	var models []string
+	for i := range 30_000 {
+		models = append(models, fmt.Sprint("m", i))
+	}
+	group := "match: {models: [" + strings.Join(models, ",") + "]}"
+	expect(t, load(t, soundBase, "", group, group), "too large to compare", "two long lists")
+}
+
 func TestHiddenGroups(t *testing.T) {
 	const all, transient = "takes all its failures first", "takes its transient failures first"
 	for _, c := range [][]string{ // the warning, then each group's conditions

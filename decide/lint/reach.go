@@ -138,16 +138,20 @@ func (t *taker) meant(status uint32) kinds {
 }
 
 // findReach fills in each group's reach.
-func findReach(groups []*group) {
+func (c *checker) findReach() {
 	var above []*taker
-	for _, g := range groups {
+	var sizeAbove int64
+	for _, g := range c.groups {
 		if g.Match == nil {
 			continue
 		}
 		t := newTaker(g)
 		g.onlyCanceled = t.kinds == 0
+		if !c.spend(t.size() * sizeAbove) {
+			return
+		}
 		if t.follow(above) {
-			above = append(above, t)
+			above, sizeAbove = append(above, t), sizeAbove+t.size()
 		}
 	}
 }

@@ -58,9 +58,12 @@ func (c *checker) checkUnused() {
 }
 
 // usedInLayers reports whether a setting that g does not use alone comes into use
-// when another group is laid over g, or g over another.
+// when another group is laid over g, or g over another. In doubt it says yes.
 func (c *checker) usedInLayers(g *group, name string) bool {
 	uses := func(below, top *group) bool {
+		if !c.spend(layeringWork) {
+			return true
+		}
 		if below.Match == nil || !below.resolved.Retries() {
 			return false
 		}

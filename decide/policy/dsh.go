@@ -178,6 +178,7 @@ func codeMatches(codes []string) []Match {
 			otherCode.Values = append(otherCode.Values, code)
 		}
 	}
+	byStatus.Statuses = disjoint(byStatus.Statuses)
 	// Matches that need no look at the body go first.
 	return slices.DeleteFunc([]Match{transient, permanent, byStatus, transientCode, otherCode}, func(m Match) bool {
 		return len(m.Classes)+len(m.Statuses)+len(m.Values) == 0

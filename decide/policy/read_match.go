@@ -1,7 +1,9 @@
 package policy
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,7 +26,8 @@ func (r *reader) match(n *yamldoc.Node) *Match {
 		r.Errorf(yamldoc.At(n), `match has no condition; add one, or write "any: true"`)
 	}
 	m := &Match{Regex: r.regex(fields["errorRegex"]), Path: r.path(fields["responsePath"])}
-	m.Statuses, _ = listOf(statusRange)(r.Doc, fields["statusCodes"], "statusCodes")
+	statuses, _ := listOf(statusRange)(r.Doc, fields["statusCodes"], "statusCodes")
+	m.Statuses = disjoint(statuses)
 	m.Values, _ = listOf((*yamldoc.Doc).Text)(r.Doc, fields["valueIn"], "valueIn")
 	m.Classes, _ = listOf(class)(r.Doc, fields["classes"], "classes")
 	m.Providers, _ = listOf(glob)(r.Doc, fields["providers"], "providers")
@@ -82,6 +85,19 @@ func parseStatuses(text string) (StatusRange, bool) {
 	low, _ := strconv.ParseUint(least, 10, 32)
 	high, _ := strconv.ParseUint(most, 10, 32)
 	return StatusRange{uint32(low), uint32(high)}, low <= high
+}
+
+// disjoint sorts ranges and joins those that overlap, so that a walk of them meets each status once.
+func disjoint(ranges []StatusRange) (joined []StatusRange) {
+	slices.SortFunc(ranges, func(a, b StatusRange) int { return cmp.Compare(a.Least, b.Least) })
+	for _, r := range ranges {
+		if last := len(joined) - 1; last >= 0 && r.Least <= joined[last].Most {
+			joined[last].Most = max(joined[last].Most, r.Most)
+		} else {
+			joined = append(joined, r)
+		}
+	}
+	return joined
 }
 
 func class(d *yamldoc.Doc, n *yamldoc.Node, _ string) (classify.Class, bool) {

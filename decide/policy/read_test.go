@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -147,6 +148,13 @@ func TestHarnessSectionsNamedLikeRetry(t *testing.T) {
 	}
 	if _, err := Read("test.yaml", []byte(settings+"retyr: {extends: builtin}\n")); err == nil {
 		t.Error("a misspelled retry section is ignored")
+	}
+}
+
+func TestOverlappingStatusesAreJoined(t *testing.T) {
+	got := mustRead(t, strings.Replace(clean, "[503]", "[503, 5xx, 429, 590-610, 429]", 1)).Groups[0].Match.Statuses
+	if want := []StatusRange{{429, 429}, {500, 610}}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
 	}
 }
 
