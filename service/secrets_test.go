@@ -40,7 +40,7 @@ func TestKeyInARequestStaysOutOfLogsAndMetrics(t *testing.T) {
 func TestKeyInAPolicyURLStaysSecret(t *testing.T) {
 	t.Parallel()
 	o := newOrigin(t, tagged("a", fixedPolicy(1)))
-	url := strings.Replace(o.URL, "://", "://"+key+":"+key+"@", 1) + "/" + key + "/policy.yaml?token=" + key + "#" + key
+	url := strings.Replace(o.URL, "://", "://"+key+":"+key+"@", 1) + "/" + key + "/policy.yaml;k=PLANTED?token=" + key + "#" + key
 	d := serve(t, "--policy", url, "--policy-interval", "20ms", "--policy-token-file", newFile(t, key))
 	for problem, handler := range map[string]http.HandlerFunc{
 		"maxRetrys": tagged("b", badPolicy),

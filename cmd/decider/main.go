@@ -8,9 +8,11 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/retry-decider/decider/internal/page"
 )
@@ -29,7 +31,10 @@ func main() {
 	defer runtime.KeepAlive(heapBallast())
 	ran := false
 	root := newRoot()
-	root.PersistentPreRun = func(*cobra.Command, []string) { ran = true }
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		ran = true
+		return refuseEmptyFiles(cmd.Flags())
+	}
 	cmd, err := root.ExecuteC()
 	switch {
 	case err == nil:
@@ -44,6 +49,21 @@ func main() {
 		}
 		os.Exit(1)
 	}
+}
+
+// refuseEmptyFiles catches --tokens-file "$UNSET" and the like, which would
+// otherwise mean no tokens, or the built-in policy.
+func refuseEmptyFiles(flags *pflag.FlagSet) (err error) {
+	flags.Visit(func(flag *pflag.Flag) {
+		values := []string{flag.Value.String()}
+		if list, isList := flag.Value.(pflag.SliceValue); isList {
+			values = list.GetSlice()
+		}
+		if kind, _ := pflag.UnquoteUsage(flag); kind == "FILE" && slices.Contains(values, "") {
+			err = usageError{fmt.Errorf("--%s is empty; name a file, or leave the flag out", flag.Name)}
+		}
+	})
+	return err
 }
 
 func newRoot() *cobra.Command {

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/retry-decider/decider/internal/dial"
+	"github.com/retry-decider/decider/internal/policyfile"
 	"github.com/retry-decider/decider/service"
-	"github.com/retry-decider/decider/service/live"
 )
 
 const shortestPolicyInterval = 10 * time.Millisecond
@@ -88,13 +88,13 @@ func (f *serveFlags) sortPolicies() error {
 	sources := f.policies
 	// DECIDER_POLICY cannot be given twice, so it takes "URL FILE". No URL has a space.
 	if len(sources) == 1 {
-		if url, file, both := strings.Cut(strings.TrimSpace(sources[0]), " "); both && live.IsURL(url) {
+		if url, file, both := strings.Cut(strings.TrimSpace(sources[0]), " "); both && policyfile.IsURL(url) {
 			sources = []string{url, strings.TrimSpace(file)}
 		}
 	}
 	for _, source := range sources {
 		slot := &f.Policy.File
-		if live.IsURL(source) {
+		if policyfile.IsURL(source) {
 			slot, source = &f.Policy.URL, strings.TrimSpace(source)
 		}
 		if source == "" {

@@ -2,8 +2,10 @@
 package policyfile
 
 import (
+	"errors"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/retry-decider/decider/decide"
 	"github.com/retry-decider/decider/decide/policy"
@@ -20,10 +22,16 @@ func Read(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, policy.MaxBytes+1))
 }
 
+// IsURL reports whether the source of a policy is meant as a URL, not a path.
+func IsURL(source string) bool { return strings.Contains(source, "://") }
+
 // Load compiles the policy at path, or returns the built-in one if path is empty.
 func Load(path string) (*decide.Policy, error) {
 	if path == "" {
 		return decide.Builtin(), nil
+	}
+	if IsURL(path) { // not quoted, since it may hold a key
+		return nil, errors.New("only serve reads a policy from a URL; download it, and give the file")
 	}
 	data, err := Read(path)
 	if err != nil {

@@ -9,7 +9,6 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
-	"strings"
 	"time"
 
 	"github.com/retry-decider/decider/decide/policy"
@@ -24,14 +23,11 @@ const (
 var errDown = errors.New("cannot fetch the policy")
 
 var (
-	// A long run of characters in a path may be a key, as in a secret gist's address.
-	keyLike = regexp.MustCompile(`[^/.]{16,}`)
+	// A long run of characters in a path may be a key, as in a secret gist's address. So may a parameter.
+	keyLike = regexp.MustCompile(`[^/.]{16,}|[;=][^/]*`)
 	// net/http quotes the addresses, headers and replies that it objects to.
 	quoted = regexp.MustCompile(`"(\\.|[^"\\])*"`)
 )
-
-// IsURL reports whether the source of a policy is meant as a URL, not a path.
-func IsURL(source string) bool { return strings.Contains(source, "://") }
 
 // remote is a policy's URL. No error or name from it holds the URL's secrets.
 type remote struct {
