@@ -26,8 +26,10 @@ var errFindings = errors.New("findings were reported")
 // usageError is a mistake in the command line.
 type usageError struct{ error }
 
-// main exits with 0 if all is well, 1 on findings or an error, and 2 on a bad command line.
-func main() {
+func main() { os.Exit(run()) }
+
+// run returns 0 if all is well, 1 on findings or an error, and 2 on a bad command line.
+func run() int {
 	defer runtime.KeepAlive(heapBallast())
 	ran := false
 	root := newRoot()
@@ -38,16 +40,17 @@ func main() {
 	cmd, err := root.ExecuteC()
 	switch {
 	case err == nil:
+		return 0
 	case errors.Is(err, errFindings):
-		os.Exit(1)
+		return 1
 	case !ran || errors.As(err, &usageError{}):
 		fmt.Fprintf(os.Stderr, "decider: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
-		os.Exit(2)
+		return 2
 	default:
 		for line := range strings.SplitSeq(err.Error(), "\n") {
 			fmt.Fprintln(os.Stderr, page.Plain(line)) // it may quote a file or a server
 		}
-		os.Exit(1)
+		return 1
 	}
 }
 
