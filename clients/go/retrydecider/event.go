@@ -98,7 +98,7 @@ func meaning(name, data string) (kind eventKind, known bool) {
 		return partKind(object.Get("content_block")), true
 	case "response.output_item.added":
 		return partKind(object.Get("item")), true
-	case "response.content_part.added":
+	case "response.content_part.added", "response.reasoning_summary_part.added":
 		return partKind(object.Get("part")), true
 	}
 	if choices := object.Get("choices"); choices.IsArray() {
@@ -110,9 +110,14 @@ func meaning(name, data string) (kind eventKind, known bool) {
 	return output, name == "content_block_delta" || strings.HasPrefix(name, "response.")
 }
 
-// partKind tells an empty container from one with text or a tool's name in it.
+// textParts say nothing by starting. A tool call does, and on the provider's side may be running.
+var textParts = []string{"text", "thinking", "message", "reasoning", "output_text", "summary_text"}
+
 func partKind(part gjson.Result) eventKind {
-	return kindBeside(part, "type", "id", "role", "status", "phase")
+	if slices.Contains(textParts, part.Get("type").Str) && !anyFilled(part, "text", "thinking", "content", "summary") {
+		return opening
+	}
+	return output
 }
 
 func chunkKind(choices gjson.Result) (kind eventKind) {
@@ -120,20 +125,18 @@ func chunkKind(choices gjson.Result) (kind eventKind) {
 		if filled(choice.Get("finish_reason")) {
 			return final
 		}
-		if !choice.Get("delta").Exists() || kindBeside(choice.Get("delta"), "role") == output {
+		if anyFilled(choice, "text", "message") {
 			kind = output
+		}
+		for name, value := range choice.Get("delta").Map() {
+			if name != "role" && filled(value) {
+				kind = output
+			}
 		}
 	}
 	return kind
 }
 
-// kindBeside is output if an object has any filled field beside the labels.
-func kindBeside(object gjson.Result, labels ...string) (kind eventKind) {
-	object.ForEach(func(key, value gjson.Result) bool {
-		if filled(value) && !slices.Contains(labels, key.Str) {
-			kind = output
-		}
-		return kind == opening
-	})
-	return kind
+func anyFilled(object gjson.Result, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return filled(object.Get(name)) })
 }

@@ -24,7 +24,7 @@ const (
 
 // Failure holds the facts of one failed attempt. Of these the decider is sent
 // the first 64 KiB of the body, the headers on an allow-list, and the error's
-// text without the queries and credentials of its URLs.
+// text without bearer tokens or the queries and credentials of URLs.
 type Failure struct {
 	// Attempt counts the attempts so far: 1 on the first failure. It is required.
 	Attempt int
@@ -159,14 +159,14 @@ func allowedHeaders(header http.Header) map[string]string {
 	return allowed
 }
 
-// urlSecrets matches a URL, and captures all but its credentials and its query.
-var urlSecrets = regexp.MustCompile(`(://)(?:[^\s/?"]*@)?([^\s?"]*)(?:\?[^\s"]*)?`)
+// secrets matches a URL's credentials, a query or a bearer token, and captures the text before it.
+var secrets = regexp.MustCompile(`(://)[^\s/?"]*@|\?[^\s"]+|(\bBearer )[\w.~+/=-]{8,}`)
 
 // describe gives the type and the text of an error and of each cause.
 func describe(err error) string {
 	var causes []string
 	for _, cause := range chain(err) {
-		text := urlSecrets.ReplaceAllString(clip(cause.Error(), maxError), "$1$2")
+		text := secrets.ReplaceAllString(clip(cause.Error(), maxError), "$1$2")
 		causes = append(causes, fmt.Sprintf("%T: %s", cause, text))
 	}
 	return clip(strings.Join(causes, "\ncaused by "), maxError)

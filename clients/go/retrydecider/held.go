@@ -31,28 +31,28 @@ type readEnd struct {
 	err error
 }
 
-func newHeldBody(response *http.Response) *heldBody {
+// hold takes the place of a response's body.
+func hold(response *http.Response) *heldBody {
 	h := &heldBody{ReadCloser: response.Body, buffer: buffers.Get().(*buffer)}
 	h.start, response.Body = h.buffer[:0], h
 	return h
 }
 
-// holdAll reads ahead until the body ends or the buffer is full.
-func holdAll(response *http.Response) *heldBody {
-	h := newHeldBody(response)
-	for h.wantsMore() {
+func never() bool { return false }
+
+// readUntil reads ahead until enough says so, the body ends or the buffer is full.
+func (h *heldBody) readUntil(enough func() bool) {
+	for h.wantsMore() && !enough() {
 		h.extend(h.readInto(h.space()))
 	}
-	return h
 }
 
-// hold is holdAll that also stops when enough says so, or after maxHold.
-func hold(response *http.Response, enough func(*heldBody) bool) *heldBody {
-	h := newHeldBody(response)
+// readBriefly is readUntil that also stops after maxHold.
+func (h *heldBody) readBriefly(enough func() bool) {
 	timer := time.NewTimer(maxHold)
 	defer timer.Stop()
 	done := make(chan readEnd, 1)
-	for h.wantsMore() {
+	for !enough() && h.wantsMore() {
 		// A Read has no timeout, so it runs on the side. Closing the body ends it.
 		go func(space []byte) { done <- h.readInto(space) }(h.space())
 		select {
@@ -60,13 +60,9 @@ func hold(response *http.Response, enough func(*heldBody) bool) *heldBody {
 			h.extend(end)
 		case <-timer.C:
 			h.pending = done
-			return h
-		}
-		if enough(h) {
-			break
+			return
 		}
 	}
-	return h
 }
 
 func (h *heldBody) wantsMore() bool { return h.err == nil && len(h.space()) > 0 }

@@ -74,6 +74,12 @@ func (d *Decider) roundTrip(request *http.Request, send func(*http.Request) (*ht
 		}
 	}
 	decision, err := e.run(e.attempt)
+	if inner := innerOf(e.ctx); inner != nil {
+		inner.gaveUp.Store(nil)
+		if e.response != nil && e.response.StatusCode < http.StatusBadRequest {
+			inner.gaveUp.Store(decision)
+		}
+	}
 	switch {
 	case err != nil:
 		e.discard()
@@ -123,7 +129,8 @@ func (e *exchange) sendCopy() (response *http.Response, err error) {
 	return response, err
 }
 
-var modelInPath = regexp.MustCompile(`/(?:models?|deployments)/([^/:]+)`)
+// modelInPath leaves out a method, such as Gemini's ":generateContent", but not Bedrock's version, ":1".
+var modelInPath = regexp.MustCompile(`/(?:models?|deployments)/([^/]+?)(?::[a-zA-Z]+)?(?:/|$)`)
 
 // modelOf returns the model that a request names in its JSON body or its URL.
 func modelOf(request *http.Request) string {

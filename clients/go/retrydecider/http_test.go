@@ -60,9 +60,15 @@ func respond(status int, contentType string, body io.Reader) *http.Response {
 }
 
 func TestASilentBodyIsHeldForABoundedTime(t *testing.T) {
-	for _, contentType := range []string{sse, "application/json"} {
+	for contentType, parts := range map[string][2]string{sse: {"data: [DO", "NE]\n\n"}, "application/json": {`{"text":`, `"a"}`}} {
 		synctest.Test(t, func(t *testing.T) {
 			reader, writer := io.Pipe()
+			go func() {
+				fmt.Fprint(writer, parts[0])
+				time.Sleep(2 * maxHold)
+				fmt.Fprint(writer, parts[1])
+				writer.Close()
+			}()
 			start := time.Now()
 			response, err := inProcess(t, Hooks{}).Middleware(post(), func(*http.Request) (*http.Response, error) {
 				return respond(200, contentType, reader), nil
@@ -71,11 +77,41 @@ func TestASilentBodyIsHeldForABoundedTime(t *testing.T) {
 				t.Fatalf("got %v after %v", err, time.Since(start))
 			}
 			defer response.Body.Close()
-			go func() { fmt.Fprint(writer, "data: [DO"); fmt.Fprint(writer, "NE]\n\n"); writer.Close() }()
-			if body, err := io.ReadAll(response.Body); string(body) != "data: [DONE]\n\n" || err != nil {
+			if body, err := io.ReadAll(response.Body); string(body) != parts[0]+parts[1] || err != nil {
 				t.Errorf("got %q, %v", body, err)
 			}
 		})
+	}
+}
+
+func TestAnErrorAfterMinutesOfWhiteSpaceIsFound(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		reader, writer := io.Pipe()
+		go func() {
+			for range 3 {
+				fmt.Fprint(writer, "\n")
+				time.Sleep(time.Minute)
+			}
+			fmt.Fprint(writer, `{"error":{"code":503}}`)
+		}()
+		if inspect(post(), respond(200, "application/json", reader)) == nil { //nolint:bodyclose // a pipe
+			t.Error("it passed as a success")
+		}
+	})
+}
+
+func TestRetryDoesNotRepeatAStreamThatTheHTTPLayerGaveUpOn(t *testing.T) {
+	d, sent := inProcess(t, Hooks{}), 0
+	_, err := Retry(t.Context(), d, func(ctx context.Context, _ *Attempt) ([]byte, error) {
+		response, _ := d.Middleware(post().WithContext(ctx), func(*http.Request) (*http.Response, error) {
+			sent++
+			return respond(200, sse, http.NoBody), nil
+		})
+		defer response.Body.Close()
+		return io.ReadAll(response.Body)
+	})
+	if decision, _ := DecisionOf(err); sent != 3 || !errors.Is(err, ErrStreamCut) || decision.GetReason() != deciderv1.Reason_REASON_RETRIES_EXHAUSTED {
+		t.Errorf("sent %d times, and got %v, %v", sent, err, decision)
 	}
 }
 

@@ -31,7 +31,8 @@ func inspect(request *http.Request, response *http.Response) *Failure {
 }
 
 func errorResponse(response *http.Response) *Failure {
-	body := hold(response, func(*heldBody) bool { return false })
+	body := hold(response)
+	body.readBriefly(never)
 	return failedResponse(response, decoded(response, body.start), body.broken())
 }
 
@@ -50,15 +51,15 @@ func decoded(response *http.Response, start []byte) []byte {
 }
 
 func inspectJSON(response *http.Response) *Failure {
-	var body *heldBody
+	body := hold(response)
 	if response.ContentLength >= 0 {
-		body = holdAll(response)
+		body.readUntil(never)
 	} else {
+		// Gateways send white space for minutes while the model works, and then perhaps an error.
+		first := func() []byte { return bytes.TrimLeft(body.start, beforeObject) }
+		body.readUntil(func() bool { return len(first()) > 0 })
 		// It may be a stream of JSON values, as Gemini's is, so only the first is held.
-		body = hold(response, func(held *heldBody) bool {
-			first := bytes.TrimLeft(held.start, beforeObject)
-			return len(first) > 0 && (first[0] != '{' || outline(first) != "")
-		})
+		body.readBriefly(func() bool { return !bytes.HasPrefix(first(), []byte("{")) || outline(first()) != "" })
 	}
 	if err := body.broken(); err != nil {
 		return failedResponse(response, nil, err)
@@ -131,7 +132,7 @@ func shapeOf(object gjson.Result) (failed, empty bool) {
 			failed = filled(value.Get("Error"))
 		case "choices":
 			noChoices = !filled(value)
-		case "output", "content", "candidates", "data", "message", "result", "text":
+		case "output", "output_text", "content", "candidates", "data", "message", "reply", "result", "results", "text":
 			otherOutput = otherOutput || filled(value)
 		}
 		return !failed

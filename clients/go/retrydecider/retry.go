@@ -16,8 +16,8 @@ func Retry[T any](ctx context.Context, d *Decider, fn func(context.Context, *Att
 	var result T
 	var last error
 	c := d.newCall(ctx)
-	var streamed atomic.Bool
-	ctx = context.WithValue(ctx, streamedKey{}, &streamed)
+	var inner innerLayer
+	ctx = context.WithValue(ctx, innerKey{}, &inner)
 	decision, err := c.run(func() *Failure {
 		if result, last = fn(ctx, &c.Attempt); last == nil {
 			return nil
@@ -25,7 +25,10 @@ func Retry[T any](ctx context.Context, d *Decider, fn func(context.Context, *Att
 		if response := responseOf(last); response != nil && response.Request != nil { //nolint:bodyclose // it is the error's
 			d.warnOfSDKRetries(response.Request)
 		}
-		c.OutputStarted = c.OutputStarted || streamed.Load()
+		if decision := inner.gaveUp.Load(); decision != nil {
+			last = &decidedError{last, *decision}
+		}
+		c.OutputStarted = c.OutputStarted || inner.streamed.Load()
 		return new(FailureOf(last, c.Number))
 	})
 	switch {
@@ -37,9 +40,19 @@ func Retry[T any](ctx context.Context, d *Decider, fn func(context.Context, *Att
 	return result, nil
 }
 
-// streamedKey holds, in the context of a function under Retry, an *atomic.Bool
-// that the HTTP layer sets when it hands that function a stream.
-type streamedKey struct{}
+// innerLayer is what the HTTP layer tells a Retry around it, through the context.
+type innerLayer struct {
+	streamed atomic.Bool // it has handed on a stream
+	// gaveUp is set if its latest call failed behind a 2xx status. The SDK's error may then hold no response.
+	gaveUp atomic.Pointer[Decision]
+}
+
+type innerKey struct{}
+
+func innerOf(ctx context.Context) *innerLayer {
+	inner, _ := ctx.Value(innerKey{}).(*innerLayer)
+	return inner
+}
 
 // call is the state of one call over its attempts.
 type call struct {

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"sync/atomic"
 )
 
 // ErrStreamCut is what reading an SSE stream of a known dialect gives, in place
@@ -21,9 +20,10 @@ func inspectStream(request *http.Request, response *http.Response) *Failure {
 	var last event
 	var known bool
 	var scanned int
-	body := hold(response, func(held *heldBody) bool {
-		for last.kind == opening && mayBeSSE(held.start) {
-			text, complete := nextEvent(held.start[scanned:])
+	body := hold(response)
+	body.readBriefly(func() bool {
+		for last.kind == opening && mayBeSSE(body.start) {
+			text, complete := nextEvent(body.start[scanned:])
 			if !complete {
 				return false
 			}
@@ -40,7 +40,7 @@ func inspectStream(request *http.Request, response *http.Response) *Failure {
 		last = parseLastEvent(body.start[scanned:])
 		// With no event to show the dialect, the path does.
 		path := request.URL.Path
-		known = known || strings.HasSuffix(path, "/completions") || strings.HasSuffix(path, "/responses") || strings.HasSuffix(path, "/messages")
+		known = known || strings.HasSuffix(path, "/completions") || strings.HasSuffix(path, "/responses") || strings.HasSuffix(path, "/v1/messages")
 		if last.kind == opening && known {
 			body.err = ErrStreamCut
 		}
@@ -53,8 +53,8 @@ func inspectStream(request *http.Request, response *http.Response) *Failure {
 	case last.kind == opening, last.kind == output && known:
 		response.Body = &watchedBody{ReadCloser: body, known: known}
 	}
-	if streamed, ok := request.Context().Value(streamedKey{}).(*atomic.Bool); ok {
-		streamed.Store(true)
+	if inner := innerOf(request.Context()); inner != nil {
+		inner.streamed.Store(true)
 	}
 	return nil
 }
@@ -107,6 +107,9 @@ func (w *watchedBody) cut() bool {
 		e := parseLastEvent(text)
 		if e.kind == final || e.kind == failed {
 			return false
+		}
+		if e.kind == output && e.known {
+			return true // any finish reason before it was another choice's
 		}
 		known = known || e.known
 	}
