@@ -9,7 +9,18 @@ from ._facts import MAX_BODY_BYTES
 _DECODER = json.JSONDecoder()
 # Every body that `_is_failure` accepts has one of these. The search costs a third of a parse.
 _FAILURE_WORDS = re.compile(rb'"(?:error|Error"|failed"|base_resp"|choices"\s*:\s*(?:null|\[\s*\]))')
-_OTHER_OUTPUT = ("output", "output_text", "content", "candidates", "data", "result", "reply", "text")
+_OTHER_OUTPUT = (
+    "candidates",
+    "content",
+    "data",
+    "message",
+    "output",
+    "output_text",
+    "reply",
+    "result",
+    "results",
+    "text",
+)
 
 
 class Screen:
@@ -43,6 +54,8 @@ class JsonScreen(Screen):
     def feed(self, chunk: bytes) -> bool:
         if super().feed(chunk):
             return True
+        if bytes(self._seen[:256]).lstrip(b"\xef\xbb\xbf[ \t\r\n")[:1] not in (b"", b"{"):
+            return True  # No object, so no error: perhaps a stream under the wrong content type.
         # The first value settles it, so a streamed array or a run of lines is not held to its end.
         # What looks like one whole object is spared the parse: the body's end is about to follow.
         whole = self._seen.startswith(b"{") and chunk.endswith(b"}")

@@ -5,14 +5,14 @@ from enum import Enum, auto
 from typing import Any
 
 from ._facts import MAX_BODY_BYTES
-from ._shapes import Screen, fields, is_error, parse_object
+from ._shapes import JsonScreen, Screen, fields, is_error, parse_object
 
 # How much of a stream's end is searched for the final event, beside the whole of the event it falls in.
 _TAIL_BYTES = 16 * 1024
 _BLANK_LINE = re.compile(rb"\r?\n\r?\n|\r\r")
 _BOM = b"\xef\xbb\xbf"
 _FIELDS = (b"data:", b"event:", b":", b"id:", b"retry:")
-_KNOWN_PATHS = ("/chat/completions", "/responses", "/v1/messages")
+_KNOWN_PATHS = ("/completions", "/responses", "/v1/messages")
 
 _OPENING_TYPES = {"message_start", "response.created", "response.queued", "response.in_progress"}
 _FINAL_TYPES = {"message_stop", "response.completed", "response.incomplete"}
@@ -45,12 +45,7 @@ class _Event:
         self.choices = [fields(choice) for choice in choices] if isinstance(choices, list) else None
 
     def has_known_dialect(self) -> bool:
-        return (
-            self.type == "message_start"
-            or self.type.startswith("response.")
-            or self.value.get("object") == "chat.completion.chunk"
-            or any("delta" in choice for choice in self.choices or ())
-        )
+        return self.choices is not None or self.type == "message_start" or self.type.startswith("response.")
 
     def kind(self) -> _Kind:
         if self.name == b"error" or self.type == "response.failed" or is_error(self.value):
@@ -68,13 +63,13 @@ class _Event:
             said = any(map(part.get, ("text", "thinking", "content", "summary")))
             return said or part.get("type") not in _TEXT_PARTS
         if self.choices is not None:
-            return not all(map(_is_role_only, self.choices))
+            return any(map(_says_something, self.choices))
         return self.type not in _OPENING_TYPES
 
 
-def _is_role_only(choice: dict[str, Any]) -> bool:
-    delta = choice.get("delta")
-    return isinstance(delta, dict) and not any(value for name, value in delta.items() if name != "role")
+def _says_something(choice: dict[str, Any]) -> bool:
+    delta = (value for name, value in fields(choice.get("delta")).items() if name != "role")
+    return any(delta) or any(map(choice.get, ("text", "message")))
 
 
 def _may_be_sse(start: bytearray) -> bool:
@@ -94,19 +89,26 @@ class EventScreen(Screen):
         self._known = False
         self._opened: _Kind | None = None  # The first event that is no opening one.
         self._error = b""
+        self._plain: JsonScreen | None = None  # Takes over if the body is no stream after all.
 
     def feed(self, chunk: bytes) -> bool:
+        if self._plain:
+            return self._plain.feed(chunk)
         # A blank line is at most 4 bytes long, so a new one starts no earlier than this.
         start = max(self._parsed, len(self._seen) - 3)
         self._seen += chunk
         if not _may_be_sse(self._seen):
             self._opened = _Kind.OUTPUT
+            self._plain = JsonScreen(open_ended=True)
+            return self._plain.feed(bytes(self._seen))
         while not self._opened and (blank := _BLANK_LINE.search(self._seen, start)):
             self._take(self._seen[self._parsed : blank.start()])
             self._parsed = start = blank.end()
         return self._opened is not None or len(self._seen) > MAX_BODY_BYTES
 
     def failure(self, *, ended: bool) -> bytes | None:
+        if self._plain:
+            return self._plain.failure(ended=ended)
         if ended and not self._opened:
             # Some servers leave out the last blank line. Half an event, though, is not output.
             last = _Event(bytes(self._seen[self._parsed :]))
@@ -127,8 +129,13 @@ class EventScreen(Screen):
         if not (self._known or (not self._opened and self._path.endswith(_KNOWN_PATHS))):
             return False
         lines = bytes(self._seen).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        events = (_Event(block) for block in reversed(lines.split(b"\n\n")) if block)
-        return not any(event.kind() in (_Kind.FINAL, _Kind.ERROR) for event in events)
+        for event in map(_Event, reversed(lines.split(b"\n\n"))):
+            kind = event.kind()
+            if kind in (_Kind.FINAL, _Kind.ERROR):
+                return False
+            if kind is _Kind.OUTPUT and event.choices:  # Any finish reason before it was another choice's.
+                break
+        return True
 
     def _take(self, block: bytearray) -> None:
         event = _Event(bytes(block))
