@@ -21,24 +21,20 @@ export interface Outcome<T> {
   failure?: Pick<Facts, "status" | "headers" | "body" | "error">;
   /** Returns or throws what the application gets if this attempt is the last. */
   finish(decision?: Decision): T;
+  /** What the application gets is an event stream. */
+  streams?: boolean;
   /** Frees the connection, if this attempt is not the last. */
   discard?(): void;
 }
-
-const REFUSED_BY_HOOK: Partial<Decision> = {
-  action: "fail",
-  delayMs: 0,
-  reason: "circuit_open",
-  resume: false,
-  message: "the beforeRequest hook refused the retry",
-};
 
 /** The work that a call repeats. */
 export interface Task<T> {
   /** What this throws is a failure. */
   send(attempt: Attempt): Promise<Outcome<T>>;
-  /** Whether a failure is not ours to retry, so that the decider is not asked. */
-  isFinal(error: unknown): boolean;
+  /** The decision of an inner layer that gave up with this error. To go on would multiply its retries. */
+  gaveUp?(error: unknown): Decision | undefined;
+  /** There can be no second attempt. */
+  oneShot?: boolean;
   /** Finds the model's name. It is called only after a failure. */
   model?(): Promise<string | undefined>;
   /** A deadline that something else enforces, as from `Date.now()`. */
@@ -77,6 +73,9 @@ export class Call<T> {
     await this.#options.beforeRequest?.(this.#event);
     for (;;) {
       const outcome = await this.#attempt();
+      const inner = outcome.failure && this.#task.gaveUp?.(outcome.failure.error);
+      if (inner) return outcome.finish(inner);
+      this.#client.counters.record(this.#event.provider, outcome.failure ? "failure" : "success");
       if (!outcome.failure) {
         await this.#emit("onSuccess", this.#event);
         return outcome.finish();
@@ -86,18 +85,18 @@ export class Call<T> {
         outcome.discard?.();
         throw error;
       });
-      if (decision?.action !== "retry") return outcome.finish(decision);
+      if (decision.action !== "retry") return outcome.finish(decision);
       outcome.discard?.();
       await this.#wait(decision);
       try {
         await this.#options.beforeRequest?.(this.#event);
       } catch {
-        return outcome.finish({ ...decision, ...REFUSED_BY_HOOK });
+        return outcome.finish(overrule(decision, "circuit_open", "the beforeRequest hook refused the retry"));
       }
     }
   }
 
-  /** Runs one attempt and counts it. It throws only if the caller canceled. */
+  /** Runs one attempt and, if it is a retry, reports it. It throws only if the caller canceled. */
   async #attempt(): Promise<Outcome<T>> {
     const { signal, attemptTimeoutMs = Infinity, deadline = Infinity } = this.#options;
     const limit = timeLimit(Math.min(attemptTimeoutMs, Number(deadline) - Date.now()));
@@ -116,12 +115,11 @@ export class Call<T> {
       clearTimeout(limit?.timer);
     }
     if (outcome.failure) signal?.throwIfAborted();
-    this.#client.counters.record(this.#event.provider, outcome.failure ? "failure" : "success");
     if (this.#retry) this.#client.report({ ...this.#retry, success: !outcome.failure });
     return outcome;
   }
 
-  async #decide(failure: NonNullable<Outcome<T>["failure"]>): Promise<Decision | undefined> {
+  async #decide(failure: NonNullable<Outcome<T>["failure"]>): Promise<Decision> {
     const { context, nonIdempotent, signal, deadline = Infinity } = this.#options;
     this.#model ??= await this.#task.model?.();
     const facts: Facts = {
@@ -133,7 +131,6 @@ export class Call<T> {
       outputStarted: this.#outputStarted,
     };
     const { circuitOpen } = fieldsOf(await this.#emit("onError", { ...this.#event, facts }));
-    if (this.#task.isFinal(failure.error)) return undefined;
 
     const remainingMs = Math.min(Number(deadline), this.#task.outerDeadline ?? Infinity) - Date.now();
     const decision = await this.#client.decide(
@@ -145,6 +142,9 @@ export class Call<T> {
       },
       { signal },
     );
+    if (decision.action === "retry" && this.#task.oneShot) {
+      return overrule(decision, "unsafe_replay", "the request's body can be read only once");
+    }
     const { group, delayMs, standIn } = decision;
     this.#retry = standIn
       ? undefined
@@ -180,6 +180,10 @@ export class Call<T> {
       return undefined;
     }
   }
+}
+
+function overrule(decision: Decision, reason: Decision["reason"], message: string): Decision {
+  return { ...decision, action: "fail", delayMs: 0, resume: false, reason, message };
 }
 
 /** `timeout` is set if our time limit ended the attempt, which an SDK would report as its caller's abort. */

@@ -43,14 +43,7 @@ export class Client {
    * rule does and sets `standIn`, so this rejects only on an abort or a bad `attempt`.
    */
   async decide(facts: Facts, { signal, quiet }: DecideOptions = {}): Promise<Decision> {
-    const load = this.counters.read(facts.provider ?? "");
-    // The counts include the failure in hand, even if the caller keeps none.
-    const clean = cleanFacts({
-      ...load,
-      recentAttempts: load.recentAttempts || 1,
-      recentFailures: load.recentFailures || 1,
-      ...facts,
-    });
+    const clean = cleanFacts({ ...this.counters.forDecision(facts.provider ?? ""), ...facts });
     try {
       const decision = await (await this.#connect()).decide(clean, signal);
       this.#outageLogged = false;

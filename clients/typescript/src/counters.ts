@@ -12,6 +12,8 @@ export interface Load {
 
 interface Tally {
   waiting: number;
+  /** Failures that were recorded, and that no decision has been asked about yet. */
+  undecided: number;
   /** One for each second that had attempts, oldest first. */
   buckets: { second: number; attempts: number; failures: number }[];
 }
@@ -22,13 +24,16 @@ export class Counters {
 
   /** Counts an attempt that has just ended. Count a failure before asking about it. */
   record(provider: string, outcome: "success" | "failure"): void {
-    const { buckets } = this.#use(provider);
+    const tally = this.#use(provider);
+    const { buckets } = tally;
     const second = currentSecond();
     let bucket = buckets.at(-1);
     if (bucket?.second !== second) buckets.push((bucket = { second, attempts: 0, failures: 0 }));
     if (buckets.length > WINDOW_SECONDS) buckets.shift();
     bucket.attempts++;
-    if (outcome === "failure") bucket.failures++;
+    if (outcome === "success") return;
+    bucket.failures++;
+    tally.undecided++;
   }
 
   /** Sleeps as `sleep` does, and counts as waiting meanwhile. */
@@ -53,9 +58,20 @@ export class Counters {
     };
   }
 
+  /** `read`, with the failure in hand counted in, but not kept, if the caller has not recorded it. */
+  forDecision(provider: string): Load {
+    const tally = this.#use(provider);
+    const load = this.read(provider);
+    if (tally.undecided > 0 && load.recentFailures > 0) {
+      tally.undecided--;
+      return load;
+    }
+    return { ...load, recentAttempts: load.recentAttempts + 1, recentFailures: load.recentFailures + 1 };
+  }
+
   /** A Map keeps the order of insertion, so its first key is the one that was used longest ago. */
   #use(provider: string): Tally {
-    const tally = this.#tallies.get(provider) ?? { waiting: 0, buckets: [] };
+    const tally = this.#tallies.get(provider) ?? { waiting: 0, undecided: 0, buckets: [] };
     this.#tallies.delete(provider);
     this.#tallies.set(provider, tally);
     if (this.#tallies.size > MAX_PROVIDERS) this.#tallies.delete(this.#tallies.keys().next().value!);

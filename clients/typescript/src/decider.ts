@@ -1,12 +1,13 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { Call, type Attempt } from "./call.js";
 import { Client, type ClientOptions } from "./client.js";
-import { decidedSince, fieldsOf, timeoutError } from "./errors.js";
+import { decisionOf, decisionSince, fieldsOf, timeoutError } from "./errors.js";
 import { inspect } from "./http/inspect.js";
 import { HttpRequest } from "./http/request.js";
 import { SdkRetries } from "./http/sdk-retries.js";
 import { mergeOptions, type CallOptions } from "./options.js";
 import { anySignal } from "./signals.js";
+import type { Decision } from "./types.js";
 
 /** The call options among these are the defaults of every call. */
 export interface DeciderOptions extends ClientOptions, Omit<CallOptions, "requestId" | "deadline"> {}
@@ -21,6 +22,15 @@ export type Middleware = <R extends { url: string }>(
   request: R,
   next: (request: R) => Promise<Response>,
 ) => Promise<Response>;
+
+/** What the HTTP layer tells the attempt of a `retry` around it. */
+interface OuterAttempt {
+  markOutputStarted(): void;
+  /** Set if the latest request failed behind a 2xx status. The SDK's error may then hold no headers. */
+  gaveUp?: Decision;
+}
+
+const outerAttempt = new AsyncLocalStorage<OuterAttempt>();
 
 /** Retries failed model calls as the decider says. Share one across the process, so that its counters see all calls. */
 export class Decider extends Client {
@@ -40,14 +50,16 @@ export class Decider extends Client {
   /** Calls `fn` until it returns, or the decider says fail; then throws what `fn` last threw. */
   retry<T>(fn: (attempt: Attempt) => T | PromiseLike<T>, options?: CallOptions): Promise<T> {
     let startedAt = 0;
+    let outer: OuterAttempt;
     return new Call<T>(this, mergeOptions(this.#options(), options), {
       async send(attempt) {
         startedAt = performance.now();
-        const result = await fn(attempt);
+        outer = { markOutputStarted: attempt.markOutputStarted };
+        const result = await outerAttempt.run(outer, fn, attempt);
         return { finish: () => result };
       },
       // `fn` may use our fetch, which has then done the retrying.
-      isFinal: (error) => decidedSince(error, startedAt),
+      gaveUp: (error) => decisionSince(error, startedAt) ?? outer.gaveUp,
     }).run();
   }
 
@@ -105,15 +117,22 @@ export class Decider extends Client {
       provider: given.provider ?? request.host,
       signal: anySignal(given.signal, request.signal),
     };
+    const outer = outerAttempt.getStore();
+    if (outer) outer.gaveUp = undefined;
     const call = new Call<Response>(this, options, {
-      send: async ({ signal }) => inspect(await send(signal), request.method),
-      isFinal: () => !request.replayable,
+      async send({ signal }) {
+        const outcome = await inspect(await send(signal), request);
+        if (outcome.streams) outer?.markOutputStarted();
+        return outcome;
+      },
+      oneShot: !request.replayable,
       model: () => request.model(),
       outerDeadline,
     });
     try {
       const response = await call.run();
       if (!response.ok) this.#sdkRetries.gaveUp(request);
+      else if (outer) outer.gaveUp = decisionOf(response);
       return response;
     } catch (error) {
       // The SDK's own timeout looks like a cancel. If we have retried nothing, its retry multiplies nothing.

@@ -8,6 +8,8 @@ export const DECISION_HEADER = "x-decider-decision";
 
 const decisions = new WeakMap<object, { decision: Decision; at: number }>();
 
+type ResponseFacts = Pick<Facts, "status" | "headers" | "body">;
+
 export type Fields = Record<string, unknown>;
 
 /** Lets any value be read as a record: what is not an object has no fields. */
@@ -37,20 +39,23 @@ export function describeError(error: unknown): string {
       // The OpenAI and Anthropic errors are all named "Error"; their classes say more.
       const type =
         name && name !== "Error" ? name : (link?.constructor as { name?: string } | undefined)?.name;
-      return [type, code, message].filter((part) => part && typeof part === "string").join(": ");
+      // An SDK's message repeats the body, where an echoed request would pass for the error's own words.
+      const text = ownResponse(fieldsOf(link))?.body ? undefined : message;
+      return [type, code, text].filter((part) => part && typeof part === "string").join(": ");
     })
     .join("; caused by ");
 }
 
 /** Finds the HTTP response in an error of the OpenAI, Anthropic or Vercel AI SDK, or one shaped like them. */
-export function responseIn(error: unknown): Pick<Facts, "status" | "headers" | "body"> {
-  for (const link of chainOf(error).map(fieldsOf)) {
-    const response = fieldsOf(link.response);
-    const status = [link.status, link.statusCode, response.status].find(isStatus);
-    const headers = (link.headers ?? link.responseHeaders ?? response.headers) as Facts["headers"];
-    if (status ?? headers) return { status, headers, body: bodyIn(link) };
-  }
-  return {};
+export function responseIn(error: unknown): ResponseFacts {
+  return chainOf(error).map(fieldsOf).map(ownResponse).find(Boolean) ?? {};
+}
+
+function ownResponse(error: Fields): ResponseFacts | undefined {
+  const response = fieldsOf(error.response);
+  const status = [error.status, error.statusCode, response.status].find(isStatus);
+  const headers = (error.headers ?? error.responseHeaders ?? response.headers) as Facts["headers"];
+  return (status ?? headers) ? { status, headers, body: bodyIn(error) } : undefined;
 }
 
 export function isStatus(value: unknown): value is number {
@@ -84,10 +89,10 @@ export function attachDecision(error: unknown, decision: Decision): void {
     decisions.set(fieldsOf(link), { decision, at: performance.now() });
 }
 
-/** Whether a call that ran since `start` gave up with this error. An older mark means a reused error object. */
-export function decidedSince(error: unknown, start: number): boolean {
+/** The decision of a call that ran since `start` and gave up with this error. An older mark means a reused error object. */
+export function decisionSince(error: unknown, start: number): Decision | undefined {
   const marks = chainOf(error).flatMap((link) => decisions.get(fieldsOf(link)) ?? []);
-  return marks.length > 0 ? marks.some(({ at }) => at >= start) : decisionOf(error) !== undefined;
+  return marks.length > 0 ? marks.find(({ at }) => at >= start)?.decision : decisionOf(error);
 }
 
 /** The decision as JSON in ASCII, which is all that a header can hold. */

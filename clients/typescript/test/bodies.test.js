@@ -1,7 +1,11 @@
 // Responses are fed through the fetch drop-in from memory, cut into chunks at seeded random places.
 import assert from "node:assert/strict";
+import { Readable } from "node:stream";
 import { after, test } from "node:test";
+import { setImmediate } from "node:timers/promises";
+import { decisionOf } from "retry-decider";
 import { cleanFacts } from "../dist/facts.js";
+import { inspect } from "../dist/http/inspect.js";
 import { newClient, startDecider } from "./harness.js";
 
 const server = await startDecider();
@@ -27,7 +31,7 @@ async function verdict(body, type = "text/event-stream") {
     onError: () => void (result = "failure"),
   });
   // A body that cannot be replayed keeps it to one attempt.
-  const response = await send("http://provider.test/v1", { method: "POST", body: [].values() });
+  const response = await send("http://provider.test/v1/responses", { method: "POST", body: [].values() });
   const chunks = [];
   try {
     for await (const chunk of response.body) chunks.push(chunk);
@@ -137,6 +141,56 @@ test("only JSON with the shape of an error is a failure", async () => {
       );
     }
   }
+});
+
+/** Says whether JSON that comes in these parts, `ms` apart on a fake clock, was handed on before its end. */
+async function trickle(t, ms, parts) {
+  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const { readable, writable } = new TransformStream();
+  const writer = writable.getWriter();
+  const response = new Response(readable, { headers: { "content-type": "application/json" } });
+  let ended = false;
+  const seen = inspect(response, { method: "POST" }).then(({ failure }) =>
+    failure ? "failure" : ended ? "whole" : "streamed",
+  );
+  for (const part of parts) {
+    void writer.write(Buffer.from(part));
+    await setImmediate();
+    if (part === parts.at(-1)) break;
+    t.mock.timers.tick(ms);
+    await setImmediate();
+  }
+  ended = true;
+  void writer.close();
+  return seen;
+}
+
+for (const [name, ms, parts, expected] of [
+  ["an error after minutes of white space", 60_000, ["\n", "\n", '{"error":1}'], "failure"],
+  ["an error in slow halves", 3000, ['{"error":', "1}"], "failure"],
+  ["lines of JSON", 300, ['{"text":"a"}\n', '{"text":"b"}\n'], "streamed"],
+  ["text that is no JSON", 1, ["Once", " upon"], "streamed"],
+  ["an object that stalls", 11_000, ['{"text":', '"a', '"}'], "streamed"],
+]) {
+  test(`${name}: ${expected}`, async (t) => {
+    assert.equal(await trickle(t, ms, parts), expected);
+  });
+}
+
+test("an error whose body is a Node stream, as node-fetch's is, is read and handed on", async () => {
+  const text = '{"error":{"code":"insufficient_quota"}}';
+  const fetch = async () => ({
+    status: 429,
+    headers: new Headers(),
+    body: Readable.from([Buffer.from(text)]),
+  });
+  const response = await decider.fetchWith({ fetch })("http://provider.test/v1");
+  assert.deepEqual([decisionOf(response).failureClass, await response.text()], ["quota", text]);
+});
+
+test("an SDK's message, which repeats the body, is not sent as the error", () => {
+  const error = Object.assign(new Error("400 my prompt"), { status: 400, error: { input: "my prompt" } });
+  assert.equal(cleanFacts({ attempt: 1, error }).error, "Error");
 });
 
 test("a response that was looked into behaves as a native one", async () => {

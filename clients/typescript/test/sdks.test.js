@@ -136,6 +136,22 @@ describe("real SDKs", { concurrency: true }, () => {
     }
   });
 
+  for (const [name, sdk] of Object.entries(sdks)) {
+    test(`${name}: retry repeats neither a stream's output nor our fetch's attempts`, async () => {
+      for (const [steps, sent, reason] of [
+        [["open", "text"], 1, "unsafe_replay"],
+        [["open", "text", "error"], 1, "unsafe_replay"],
+        [["open", "error"], 4, "retries_exhausted"],
+      ]) {
+        const { decider, stream, requests } = await setUp(sdk, { maxRetries: 0 }, { stream: steps });
+        const result = await decider.retry(() => stream()).catch((error) => decisionOf(error).reason);
+        assert.equal(await requests(), sent);
+        // OpenAI's SDK yields the Responses API's `response.failed` as an event, and throws nothing.
+        if (name !== "openai responses") assert.equal(result, reason);
+      }
+    });
+  }
+
   test("retry resumes a cut stream only if the policy says so", async () => {
     for (const [context, expected] of [
       [{ resumable: "true" }, "resumed Hello"],

@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { MAX_BODY_BYTES } from "../facts.js";
 import { ReleasedResponse, type BodySource } from "./released-response.js";
 import type { StreamWatcher } from "./sse.js";
@@ -32,17 +33,22 @@ export class HeldBody implements BodySource {
 
   constructor(response: Response, watcher?: StreamWatcher) {
     this.#response = response;
-    this.#reader = response.body?.getReader();
+    // A fetch such as node-fetch gives a Node stream.
+    const { body } = response;
+    this.#reader = (body instanceof Readable ? Readable.toWeb(body) : body)?.getReader() as
+      ReadableStreamDefaultReader<Uint8Array> | undefined;
     this.#watcher = watcher;
     this.ended = !this.#reader;
   }
 
   /** Reads until `enough` says so, the body ends or breaks, 64 KiB are passed, or `ms` are up. */
   async hold(ms: number, enough?: () => boolean): Promise<void> {
+    const wantsMore = (): boolean => !this.ended && this.#size <= MAX_BODY_BYTES && !enough?.();
+    if (!wantsMore()) return;
     let timer: NodeJS.Timeout | undefined;
     const timeUp = new Promise<undefined>((resolve) => (timer = setTimeout(resolve, ms, undefined)));
     try {
-      while (!this.ended && this.#size <= MAX_BODY_BYTES) {
+      do {
         const read = await Promise.race([(this.#pending ??= this.#reader!.read()), timeUp]);
         if (!read) return;
         const chunk = this.#take(read);
@@ -50,8 +56,7 @@ export class HeldBody implements BodySource {
         this.#chunks.push(chunk);
         this.#size += chunk.length;
         this.#text = undefined;
-        if (enough?.()) return;
-      }
+      } while (wantsMore());
     } catch (error) {
       this.ended = true;
       this.error = error;

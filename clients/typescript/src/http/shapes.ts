@@ -29,10 +29,14 @@ export function isErrorBody(text: string): boolean {
   );
 }
 
-/** Whether a text is an array that is still open after whole elements, the first of which is no error. */
+/** Whether the start of a body already shows that it is no error. */
 export function isOutputSoFar(text: string): boolean {
-  const elements = parseJson(`${text.trim().replace(/,$/, "")}]`);
-  return Array.isArray(elements) && elements.length > 0 && !isError(elements[0]);
+  const objects = text.replace(/^[[\s]+/, "");
+  if (!objects.startsWith("{")) return objects !== "";
+  // The elements of an array that is still open, or the first of many lines.
+  const elements = parseJson(`[${objects.trimEnd().replace(/,$/, "")}]`) as unknown[] | undefined;
+  const first = elements?.[0] ?? parseJson(objects.split("\n", 1)[0]);
+  return first !== undefined && !isError(first);
 }
 
 export function isError(json: unknown): boolean {

@@ -23,7 +23,16 @@ const BLOCK_EVENTS = new Map([
   ["response.content_part.added", "part"],
   ["response.reasoning_summary_part.added", "part"],
 ]);
-const BLOCK_OUTPUT = ["text", "thinking", "data", "content", "summary", "input", "arguments", "refusal"];
+/** Blocks that say nothing by starting. A tool call does, and on the provider's side may be running. */
+const TEXT_BLOCKS = new Set<unknown>([
+  "text",
+  "thinking",
+  "message",
+  "reasoning",
+  "output_text",
+  "summary_text",
+]);
+const KNOWN_PATH = /^[^?#]*\/(?:completions|responses|v1\/messages)(?:[?#]|$)/;
 
 /** Every final event and error event matches this. Ordinary deltas do not, so they are never parsed. */
 const MAY_END =
@@ -37,11 +46,19 @@ export class StreamWatcher {
   errorEvent?: string;
   #knownDialect = false;
   #ended = false;
+  /** A choice has finished, and no other has gone on since. Some servers then send no [DONE]. */
+  #finished = false;
   #atEof = false;
   /** The first characters that are not white space. */
   #head = "";
+  readonly #url: string;
   readonly #decoder = new StringDecoder();
   readonly #parser = createParser({ onEvent: (event) => this.#see(event) });
+
+  /** Before any output, `url` shows the dialect too. */
+  constructor(url: string) {
+    this.#url = url;
+  }
 
   feed(chunk: Uint8Array): void {
     if (this.#ended || (this.outputStarted && !this.#knownDialect)) return;
@@ -58,7 +75,7 @@ export class StreamWatcher {
     for (let end; (end = text.indexOf("\n\n", at)) >= 0;) {
       this.#parser.feed(text.slice(at, end + 2));
       at = end + 2;
-      if (!this.outputStarted) continue;
+      if (!this.outputStarted || this.#finished) continue;
       const found = text.slice(at).search(MAY_END);
       at = Math.max(at, text.lastIndexOf("\n\n", found < 0 ? Infinity : at + found) + 2);
     }
@@ -73,7 +90,8 @@ export class StreamWatcher {
 
   /** Whether the stream is of OpenAI's chat or Responses API, or of Anthropic's, and owes its final event. */
   get unfinished(): boolean {
-    return this.#knownDialect && !this.#ended;
+    if (this.#ended || this.#finished) return false;
+    return this.#knownDialect || (!this.outputStarted && KNOWN_PATH.test(this.#url));
   }
 
   #see({ event, data }: EventSourceMessage): void {
@@ -82,7 +100,7 @@ export class StreamWatcher {
       this.#ended = this.outputStarted = true;
       return;
     }
-    if (this.outputStarted && !MAY_END.test(event ?? "") && !MAY_END.test(data)) return;
+    if (this.outputStarted && !this.#finished && !MAY_END.test(event ?? "") && !MAY_END.test(data)) return;
     const json = parseJson(data);
     if (this.#atEof && json === undefined && event !== "error") return; // The event itself was cut.
     const body = fieldsOf(json);
@@ -94,21 +112,25 @@ export class StreamWatcher {
       if (!this.outputStarted) this.errorEvent = data;
       return;
     }
-    this.#ended = FINAL_EVENTS.has(name) || (choices?.some((choice) => choice.finish_reason) ?? false);
+    this.#ended = FINAL_EVENTS.has(name);
+    if (choices?.some((choice) => choice.finish_reason)) this.#finished = true;
+    else if (choices && !choices.every(saysNothing)) this.#finished = false;
     if (this.outputStarted) return;
     this.#knownDialect ||= choices !== undefined || /^(response\.|message_start$|content_block_)/.test(name);
     this.outputStarted =
-      this.#ended || !(choices?.every(isRoleOnly) ?? (data === "" || isOpening(name, body)));
+      this.#ended ||
+      this.#finished ||
+      !(choices?.every(saysNothing) ?? (data === "" || isOpening(name, body)));
   }
 }
 
 function isOpening(name: string, body: Fields): boolean {
   const field = BLOCK_EVENTS.get(name);
-  return field ? BLOCK_OUTPUT.every((key) => isEmpty(fieldsOf(body[field])[key])) : QUIET_EVENTS.has(name);
+  if (!field) return QUIET_EVENTS.has(name);
+  const { type, text, thinking, content, summary } = fieldsOf(body[field]);
+  return TEXT_BLOCKS.has(type) && [text, thinking, content, summary].every(isEmpty);
 }
 
-function isRoleOnly({ delta, text }: Fields): boolean {
-  return (
-    isEmpty(text) && Object.entries(fieldsOf(delta)).every(([key, value]) => key === "role" || isEmpty(value))
-  );
+function saysNothing({ delta, text, message }: Fields): boolean {
+  return [text, message, ...Object.values({ ...fieldsOf(delta), role: null })].every(isEmpty);
 }
