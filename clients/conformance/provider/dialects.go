@@ -99,7 +99,7 @@ var responses = dialect{
 			event("response.content_part.done", outputAt+`,"part":`+outputText) +
 			event("response.output_item.done", `,"output_index":0,"item":`+outputItem) +
 			event("response.completed", `,"response":`+completed),
-		"error": event("response.failed", `,"response":{"id":"resp_1","object":"response","status":"failed","output":[],`+
+		"error": event("response.failed", `,"sequence_number":3,"response":{"id":"resp_1","object":"response","status":"failed","output":[],`+
 			`"error":{"code":"server_is_overloaded","message":"The server is overloaded. Please try again later."}}`),
 	},
 }

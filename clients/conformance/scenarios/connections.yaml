@@ -45,6 +45,11 @@
   env: [DECIDER_ADDR=$ADDR, DECIDER_CA=$DIR/ca.pem, DECIDER_CERT=$DIR/client.pem, DECIDER_KEY=$DIR/client.key, DECIDER_TOKEN=hunter2-token]
   steps: [*decided]
 
+- name: the environment's proxy is not for the decider
+  # What stands at $UPSTREAM is no HTTP proxy, so a client that used it would get no decision.
+  env: [HTTPS_PROXY=http://$UPSTREAM, https_proxy=http://$UPSTREAM, NO_PROXY=, no_proxy=]
+  steps: [*decided]
+
 - name: a name through DNS
   serve: [[]]
   config: {addr: "dns:///$ADDR"}

@@ -19,6 +19,10 @@
       call: {body: "{}"}
       replies: [{error: auth}]
       expect: {asked: [{model: "anthropic.claude-v2:1"}]}
+    - path: /model/anthropic.claude-v2:1/invoke
+      call: {body: "{}"}
+      replies: [{error: auth}]
+      expect: {asked: [{model: "anthropic.claude-v2:1"}]}
 
 - name: only the allowed headers are sent
   steps:
@@ -32,6 +36,18 @@
   steps:
     - call: {via: decide, facts: {attempt: 1, error: 'Post "https://me:hunter2@example.com/v1?key=hunter2": connection refused'}}
       expect: {asked: [{error: "~example.com/v1.*connection refused"}]}
+
+- name: a bearer token and a path's query are cut from the error's text
+  steps:
+    - call: {via: decide, facts: {attempt: 1, error: "sent Bearer sk-hunter2 to /v1/chat?key=hunter2 and timed out"}}
+      expect: {asked: [{error: "~/v1/chat and timed out"}]}
+
+- name: a bare decision counts its own failure, and does not keep it
+  steps:
+    - call: {provider: a}
+    - call: {via: decide, provider: a, facts: {status: 503, attempt: 1}}
+      repeat: 1
+      expect: {asked: [{recentAttempts: 2, recentFailures: 1}]}
 
 - name: the counters are kept for each provider
   steps:
@@ -99,6 +115,8 @@
     - {replies: [{body: '{"error":{},"data":[]}'}], expect: *unasked}
     - {replies: [{body: '{"choices":[{"message":{"content":"{\"error\":\"overloaded\"}"}}]}'}], expect: *unasked}
     - {replies: [{body: '{"choices":null,"output":{"text":"Hello"}}'}], expect: *unasked}
+    - {replies: [{body: '{"choices":null,"reply":"Hello"}'}], expect: *unasked}
+    - {replies: [{body: '{"choices":[],"message":{"content":"Hello"}}'}], expect: *unasked}
     - {replies: [{body: '{"error":"overloaded"}', headers: {content-type: text/plain}}], expect: *unasked}
     - {replies: [{body: '{"error":"overloaded"}', size: 70000, headers: {content-length: "70000"}}], expect: *unasked}
     - {replies: [{status: 204}], expect: *unasked}

@@ -31,6 +31,9 @@
     - call: {nonIdempotent: true}
       replies: [{status: 500}]
       expect: {attempts: 1, decision: {reason: REASON_UNSAFE_REPLAY}}
+    - call: {nonIdempotent: true}
+      replies: [{error: rate_limit}]
+      expect: {attempts: 1, decision: {reason: REASON_UNSAFE_REPLAY}}
     - call: {via: decide, facts: {status: 503, attempt: 1, outputStarted: true}}
       expect: {decision: {reason: REASON_UNSAFE_REPLAY}}
     - call: {circuitOpen: true}

@@ -77,7 +77,7 @@
   steps:
     - call: {oneShot: true}
       replies: [{error: rate_limit}, {}]
-      expect: {attempts: 1, status: 429, retries: []}
+      expect: {attempts: 1, status: 429, retries: [], decision: {reason: REASON_UNSAFE_REPLAY, failureClass: FAILURE_CLASS_RATE_LIMIT}}
 
 - name: a non-idempotent call is retried only if the work never began
   steps:

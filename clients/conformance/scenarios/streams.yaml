@@ -68,6 +68,58 @@
     - replies: [{stream: [open, text, "data: {\"choices\":[{\"delta\":{},\"finish_reason\": \"stop\"}]}\n\n", "data: {\"choices\":[],\"usage\":{}}\n\n"]}]
       expect: {attempts: 1}
 
+- name: one choice's finish reason does not end another choice
+  steps:
+    - replies:
+        - stream:
+            - open
+            - text
+            - &finish "data: {\"choices\":[{\"index\":0,\"delta\":{},\"finish_reason\":\"stop\"}]}\n\n"
+            - "data: {\"choices\":[{\"index\":1,\"delta\":{\"content\":\"Hi\"}}]}\n\n"
+      expect: {attempts: 1, error: "~."}
+    # Azure's filter results may follow the finish reason.
+    - replies: [{stream: [open, text, *finish, "data: {\"choices\":[{\"index\":0,\"content_filter_results\":{}}]}\n\n"]}]
+      expect: {attempts: 1}
+
+- name: a cut is noticed in a stream of text completions
+  steps:
+    - path: /v1/completions
+      replies: [{stream: ["data: {\"object\":\"text_completion\",\"choices\":[{\"text\":\"Hello\"}]}\n\n"]}]
+      expect: {attempts: 1, error: "~."}
+
+- name: Azure's first chunk and empty parts are not output
+  steps:
+    - replies:
+        - stream: ["data: {\"choices\":[],\"object\":\"\",\"prompt_filter_results\":[{\"prompt_index\":0}]}\n\n", open, error]
+        - &whole {stream: [open, text, close]}
+      expect: {attempts: 2}
+    - path: /v1/responses
+      replies:
+        - stream:
+            - open
+            - "data: {\"type\":\"response.output_item.added\",\"item\":{\"type\":\"reasoning\",\"summary\":[],\"encrypted_content\":\"e30\"}}\n\n"
+            - "data: {\"type\":\"response.reasoning_summary_part.added\",\"part\":{\"type\":\"summary_text\",\"text\":\"\"}}\n\n"
+            - error
+        - *whole
+      expect: {attempts: 2}
+
+- name: reasoning and the start of a tool call are output
+  steps:
+    - &shown
+      replies: [{stream: [open, "data: {\"choices\":[{\"delta\":{\"content\":null,\"reasoning_content\":\"Hm\"}}]}\n\n", error]}]
+      expect: {attempts: 1, asked: []}
+    - {<<: *shown, replies: [{stream: [open, "data: {\"choices\":[{\"delta\":{\"tool_calls\":[{\"index\":0}]}}]}\n\n", error]}]}
+    - {<<: *shown, replies: [{stream: [open, "data: {\"choices\":[{\"message\":{\"content\":\"Hi\"}}]}\n\n", error]}]}
+    - <<: *shown
+      path: /v1/messages
+      replies: [{stream: [open, "data: {\"type\":\"content_block_start\",\"content_block\":{\"type\":\"tool_use\",\"name\":\"f\",\"input\":{}}}\n\n", error]}]
+
+- name: a tool that the provider has begun to run is not run again
+  steps:
+    - <<: *shown
+      path: /v1/responses
+      replies: [{stream: [open, "data: {\"type\":\"response.output_item.added\",\"item\":{\"type\":\"web_search_call\",\"status\":\"in_progress\"}}\n\n", error]}]
+
 - name: a stream that completes with no output is handed on
   steps:
     - {replies: [{stream: [open, close]}], expect: {attempts: 1}}
@@ -79,6 +131,12 @@
       when: {output: true}
       then: release
       expect: {attempts: 1, asked: []}
+    - {path: /mcp, replies: [{stream: [": nothing to say\n\n"]}], expect: {attempts: 1, asked: []}}
+
+- name: a JSON error that claims to be a stream is retried
+  steps:
+    - replies: [{stream: ['{"error":{"message":', '"Overloaded","code":503}}']}, *whole]
+      expect: {attempts: 2, asked: [{status: 200, body: ~Overloaded}]}
 
 - name: a plain answer that only claims to be a stream passes untouched
   steps:
@@ -90,6 +148,13 @@
 - name: a JSON array that is streamed, as Gemini's is, stays a stream
   steps:
     - replies: [{stream: ['[{"candidates":[{"text":"a"}]}', pause, ',{"candidates":[]}]'], headers: {content-type: application/json}}]
+      when: {output: true}
+      then: release
+      expect: {attempts: 1, asked: []}
+
+- name: events that claim to be JSON stay a stream
+  steps:
+    - replies: [{stream: [open, text, pause, close], headers: {content-type: application/json}}]
       when: {output: true}
       then: release
       expect: {attempts: 1, asked: []}
