@@ -37,11 +37,13 @@ signs:
   status-cue:
     - 'code|status|http|error|exception|returned|response|responded_with|failed|http_1_1|状态码 #'
   limit-cue:
-    - 'limit|quota_value|limit_value #'
+    - 'limit|limit_of|quota_value|limit_value #'
   requested-cue:
     - 'requested #'
   quote-cue:
     - input_value|invalid_type_string|unknown_variant|received_model_group|original_request|tool_call_raw|malformed_sse_payload
+    - parse input at pos
+    - transfer_encoding|content_length error # aiohttp follows these with a 400 that no server sent
 
   # Besides these, the reader works out some facts:
   #   named-wait, short-wait (up to 2 minutes), wait-of-hours (an hour or more)
@@ -57,6 +59,7 @@ signs:
   short-window:
     - per|by|each|every|one|1 minute|min|second|sec
     - per 1s|10s|60s|1m
+    - 'per|every # second'
     - request|token|call|query|req minute|min|second|sec
     - 'limit # min|minute'
     - minute limit|quota|rate
@@ -79,6 +82,7 @@ signs:
     - rate|request_rate|frequency limit|limited|limiting|exceeded
     - ratelimit|ratelimited|throttle|throttled|throttling|slow_down|too_frequent|too_frequently|too_quickly|too_fast
     - too many ... request|call|connection
+    - too many token please? wait
     - resource exhausted
     - 限流|限速|请求过多|次数过多|负载饱和|流控
     - code 1015|1302|1303|336501|336502|429001|429003
@@ -101,21 +105,23 @@ signs:
   tokens: [token|tpm|itpm|otpm|tpd]
   busy:
     - overload|overloaded|busy|high_demand|high_load|heavy_load|high_traffic|heavy_traffic|under_load
-    - no|at|over|insufficient|out_of|full|enough|server|tier|model|provider capacity
+    - no|at|over|insufficient|out_of|full|enough|maximum|system|server|tier|model|provider capacity
+    - insufficient|sufficient|enough system? resource
     - capacity $spent|constraint|unavailable|error|issue|temporarily
-    - queue full|exceeded|limit|timeout
+    - queue full|exceeded|limit|timeout|too_long
     - engine|server limit exceeded
     - no ... slot|worker|replica|instance available
     - no available|healthy|free slot|worker|replica|instance|upstream|server|backend
     - maximum pending request
     - worker ... request limit
     - reset reason overflow
-    - 繁忙|过载|拥挤|负载过高|负载较高|访问量过大|资源不足|算力不足|排队|引擎层请求超过限额
+    - 繁忙|过载|拥挤|负载过高|负载较高|负载达到上限|访问量过大|资源不足|算力不足|排队|引擎层请求超过限额
     - code 1305|50508|336100
   timed-out:
     - timeout|timed_out|time_out|timedout|etimedout|esockettimedout
     - deadline exceeded|expired|elapsed
-    - took too long
+    - took|taking|waited too long
+    - stream idle|stalled
     - $not respond|complete|finish in_time|within
     - error|errno 10060
     - 超时
@@ -125,6 +131,8 @@ signs:
     - econnreset|econnaborted|epipe|enetreset|eof|goaway|rst_stream|hang_up|forcibly_closed|err_socket
     - premature|prematurely|unexpected|unexpectedly close|closed|end|ended|eos
     - incomplete read|chunked|message|response|body|stream|json
+    - payload not completed
+    - stream error stream id
     - remote protocol error
     - chunked encoding
     - unterminated string
@@ -177,14 +185,22 @@ signs:
     - 网络错误|内部错误
   try-later:
     - temporarily|degraded|transient|at_moment|right_now
-    - try_again|retry later|shortly|in_few|in_moment
+    - try_again|retry later|shortly|soon|in_few|in_moment
+    - wait before trying|retrying
     - 稍后|稍候|暂时
   malformed:
-    - invalid|unknown|unsupported|unrecognized|unexpected|missing|illegal|incorrect required? parameter|param|argument|field|value|keyword|property|schema|role|image|type|request_argument|api_parameter
+    - invalid|unknown|unsupported|unrecognized|unexpected|missing|illegal|incorrect required? parameter|param|argument|field|value|keyword|property|schema|json_schema|role|image|type|method|request_argument|api_parameter
     - validation error|exception|failed
     - field required
     - extra input|field not permitted
     - failed to deserialize
+    - malformed input|request
+    - convert request failed
+    - image ... unknown_format|decode_failed|not_decode
+    - missing data required
+    - incompatible with
+    - $not ... assistant message
+    - $not evaluate field
     - $not support|supported ... tool|image|vision|function|parameter|role|streaming|thinking|system|multimodal
     - tool|image|vision|function|parameter|role|thinking|multimodal ... $not supported
     - role|message ... must|should
@@ -193,7 +209,14 @@ signs:
     - jinja|jinja2|chat_template|prompt_template|template_error
     - 'at row # column'
     - 参数错误|参数有误|参数非法|参数无效|参数不合法|非法参数|无效参数|格式错误|不支持
-    - code 1210|1213|1214|1215|2013|20015|336001|336002|336003|336006
+    - code 1210|1213|1214|1215|1042|2013|20015|336001|336002|336003|336005|336006|336104
+    - error code 3
+  # Words of a fault in the server, which may also hold those of a bad request.
+  crash:
+    - cuda|hip|nccl error
+    - validation error for ... response|chunk
+  not-charged:
+    - no $money charged|deducted|consumed|used
 
 # When the provider surely did no work, so that even a call with effects may be repeated.
 neverBegan:
@@ -266,6 +289,17 @@ rules:
     advice: fix_connection
     summary: the URL or the proxy is set up wrongly
 
+  # The check itself broke, so its words say nothing of the account or the request.
+  - name: check-failed
+    phrases:
+      - auth|authentication|authorization|billing|quota|moderation|filter|safety service|server|backend ... unavailable|down|internal_error|timed_out
+      - unable_to|failed_to|could_not verify|check|fetch|query membership|subscription|balance|quota|credit
+      - 验证|认证|鉴权|审核|计费 服务 异常|不可用|超时
+    unless: 401|403
+    class: server
+    advice: retry_later
+    summary: the provider could not check the account or the request
+
   # ---- Limits that waiting a little does not clear
 
   - name: larger-than-limit
@@ -303,7 +337,8 @@ rules:
       - $money $spent|too_low|low|empty|negative|zero|expired|required|not_sufficient
       - used|exhausted|$over ... available|included|free|monthly|prepaid credit
       - $not enough|sufficient|have? $money
-      - payment overdue|failed|past_due
+      - payment overdue|failed|past_due|instrument
+      - credit limit $over
       - overdue|unpaid|past_due|delinquent|past_invoice|good_standing|can_only_afford
       - billing $not|hard active|enabled|limit
       - billing disabled|inactive
@@ -311,7 +346,7 @@ rules:
       - spend|spending|cost limit|cap|alert_threshold $over|met
       - budget $spent
       - $over|crossed|over ... budget
-      - resource pack|package $spent
+      - resource_pack|resource_package|charge_resource $spent|exhaust
       - user|token quota not_enough|exhausted|used_up
       - insufficient user|token quota
       - exceeded_current_quota_error|pre_consume_token_quota|free_tier_only
@@ -319,7 +354,7 @@ rules:
       - 预扣费|无可用资源包
       - code 1113|30001|30011
       - status code 1008
-    unless: short-window
+    unless: short-window|not-charged
     class: quota
     advice: add_credit
     summary: the account is out of credit or over its spending limit
@@ -342,13 +377,16 @@ rules:
     phrases:
       - plan|subscription|trial|package|membership|entitlement expired|lapsed|ended|inactive|required|not_active|exhausted
       - plan|subscription|tier ... $not yet? include|support|cover|allow
-      - $not included|available|supported in|on|with|for ... plan|subscription|free_tier
+      - $not yet? included|available|supported in|on|with|for ... plan|subscription|free_tier
       - require active|paid|pro? subscription|plan
       - no active|valid subscription|plan
-      - extra usage required
+      - extra_usage|usage_credit required
+      - $not free quota? tier
       - out of extra usage
       - usage not included
       - not purchased
+      - service not_activated|stop
+      - 服务未开通|停服|计费状态
       - 套餐|订阅|会员|试用 ... 到期|过期|失效|未开放|不支持|不包含
       - code 1309|1311|1314|1315
     unless: short-window|short-wait
@@ -359,7 +397,8 @@ rules:
   - name: account-blocked
     phrases:
       - account|organization|org|project|workspace|consumer|user|team ... suspended|restricted|deactivated|disabled|banned|locked|terminated|inactive|not_active
-      - 账户|账号|帐号|用户 ... 封禁|禁用|锁定|冻结|停用|违规|异常
+      - access terminated ... violation
+      - 账户|账号|帐号|用户 ... 封禁|禁用|锁定|冻结|停用|违规|异常|未实名
       - code 1110|1112|1121
     unless: short-window|long-window|short-wait|try-later|cut|5xx
     class: auth
@@ -380,6 +419,7 @@ rules:
   - name: daily-cap
     phrases:
       - per day per project|user|model|base_model|region
+      - per project|model|base_model per day
     class: quota
     advice: switch_provider
     summary: the daily quota is spent
@@ -417,14 +457,14 @@ rules:
 
   - name: long-window-limit
     when: [long-window, 429|402|throttle|limit-reached]
-    unless: malformed
+    unless: malformed|busy
     class: quota
     advice: switch_provider
     summary: a limit over hours, days or months was reached
 
   - name: quota-resets-soon
     phrases:
-      - quota|limit|capacity will? reset
+      - quota|limit|capacity will? reset|replenished
       - usage limit
     when: [short-wait]
     class: rate_limit
@@ -462,6 +502,13 @@ rules:
     advice: retry_later
     summary: a limit was reached that takes an hour or more to reset
 
+  - name: quota-resets-later
+    when: [quota-resets-soon, named-wait, 429]
+    class: quota
+    transient: true
+    advice: retry_later
+    summary: a quota is spent until it resets
+
   # ---- The request itself. These hold whatever the status: servers and relays send them as 500 too.
 
   - name: context-length
@@ -469,11 +516,9 @@ rules:
       - $over|longer|larger|greater|over|beyond|fit|overflow|out_of ... $window|available_context|maximum_context|max_context|n_ctx
       - $window ... exceed|exceeded|overflow|full|too_small|too_long|not_enough
       - maximum|max $window|prompt_length|input_length|prompt_token|input_token
-      - context overflow|full|exceeded
+      - context overflow|full|exceeded|shift_disabled
       - $prompt|token ... too long
       - $prompt token|length ... exceed|exceeded|must_less|must_at_most|too_large
-      - prompt|input|message ... exceed|exceeded ... token|length|character
-      - $over model|maximum|max ... token_limit|number_of_token|message_token
       - too large for model
       - input|prompt too large
       - too many input|prompt|total_text token|byte
@@ -487,7 +532,7 @@ rules:
       - 超过|超出 ... 上下文|最大长度|长度限制|最大token|最大输入
       - 长度 超过|超出|超限
       - code 1261|336007|336103
-    unless: 402|throttle|timed-out
+    unless: 402|throttle|timed-out|busy
     coarseCodes: [CONTEXT_WINDOW_EXCEEDED]
     class: context_length
     advice: shrink_request
@@ -496,9 +541,12 @@ rules:
   - name: too-many-tokens
     phrases:
       - too many token
+      - prompt|input|message ... exceed|exceeded ... token|length|character
+      - $over model|maximum|max ... token_limit|number_of_token|message_token
+      - max token must at least 1 got
       - token limit exceeded
       - request too large ... token|model
-    unless: 402|429|throttle
+    unless: 402|429|throttle|try-later
     class: context_length
     advice: shrink_request
     summary: the request has too many tokens
@@ -506,15 +554,15 @@ rules:
   - name: too-large
     phrases:
       - request|payload|entity|body|image|file|content too large|big
-      - request|payload|body|image|file size? exceed|exceeded
-    unless: throttle|timed-out
+      - request|payload|body|image|file size? exceed|exceeded ... size|byte|mb|maximum|limit
+    unless: throttle|timed-out|busy|429|503
     class: invalid_request
     advice: shrink_request
     summary: the request is too large
 
   - name: content-filter
     phrases:
-      - content filter|filtered|filtering|policy|management_policy|moderation|exist_risk|blocked|safety|violation
+      - content filter|filtered|filtering|policy|management_policy|moderation|exist_risk|blocked|violation
       - safety system|filter|policy|check|reason|setting|guideline
       - inappropriate|sensitive|unsafe|prohibited|harmful|illegal|risky content|word|information|input|output|topic
       - input|output new? sensitive
@@ -533,7 +581,7 @@ rules:
 
   - name: bad-key
     phrases:
-      - invalid|incorrect|wrong|missing|no|bad|expired|revoked|malformed|unknown x|authentication|aws? $key|authentication|authorization|jwt|signature
+      - invalid|incorrect|wrong|missing|no|bad|expired|revoked|malformed|unknown x|authentication|aws? $key|authentication|authorization|jwt
       - $key ... invalid|expired|revoked|missing|incorrect|leaked|disabled|required|not_valid|not_found|not_set|must_set
       - token expired|revoked|invalidated
       - expired token
@@ -545,7 +593,7 @@ rules:
       - 令牌|密钥|key|token 无效|过期|错误|不正确|不存在|失效|状态不可用
       - 无效 令牌|密钥|api|token
       - 鉴权失败|认证失败|验证失败|身份验证|未授权
-      - error code 110|111|14
+      - error code 13|14|110|111
       - status code 1004|2049
     unless: 429|throttle|timed-out|connecting
     coarseCodes: [AUTH, INVALID_CREDENTIAL, MISSING_CREDENTIAL]
@@ -571,6 +619,22 @@ rules:
     advice: retry_later
     summary: every route to the model is cooling down
 
+  - name: model-cannot-run
+    phrases:
+      - require more ... memory
+      - model|request too large ... memory|system
+      - unable|failed to load model
+      - error loading model
+      - unable|failed to allocate ... buffer
+      - runner process terminated ... out_of_memory|not_supported
+      - memory layout $not allocated
+      - model loading ... insufficient system resource
+    unless: timed-out|try-later|cut|connecting
+    class: server
+    transient: false
+    advice: switch_provider
+    summary: the server cannot load this model
+
   - name: model-loading
     phrases:
       - loading model
@@ -578,8 +642,8 @@ rules:
       - cold start
       - agent provisioned
       - 模型加载中|正在加载|正在启动
-    unless: malformed|404
     when: [503|429|400|408|425|0|2xx]
+    unless: malformed|404
     class: overloaded
     advice: retry_later
     summary: the model is still starting
@@ -588,10 +652,12 @@ rules:
     phrases:
       - model|deployment|engine ... not_found|not_exist|t_exist|decommissioned|deprecated|retired|end_of_life|no_longer_available|no_longer_supported
       - unknown|invalid|no_such|unsupported|not_valid|nonexistent model|deployment
-      - model identifier|id|name? invalid|not_supported|not_open
+      - model identifier|id|name? invalid|not_supported|not_open|disabled
       - no endpoint|route|allowed_provider found|available
       - no available channel
-      - model not supported
+      - channel not found
+      - no model loaded
+      - no healthy deployment for model
       - non serverless model
       - model ... no provider
       - $not find model|deployment
@@ -604,21 +670,6 @@ rules:
     advice: check_model
     summary: the model does not exist, or this account cannot reach it
 
-  - name: model-cannot-run
-    phrases:
-      - require more ... memory
-      - model|request too large ... memory|system
-      - unable|failed to load model
-      - error loading model
-      - unable|failed to allocate ... buffer
-      - runner process terminated ... out_of_memory|not_supported
-      - insufficient system resource
-    unless: busy|timed-out|try-later|cut|connecting
-    class: server
-    transient: false
-    advice: switch_provider
-    summary: the server cannot load this model
-
   # ---- Passing trouble, whatever the status
 
   - name: bad-sample
@@ -629,6 +680,7 @@ rules:
       - model produced|generated invalid
       - json validate failed
       - output parse failed
+      - no valid response|tool_call ... generated
       - failed to generate|validate json
     class: server
     advice: switch_provider
@@ -693,7 +745,7 @@ rules:
 
   - name: malformed-request
     when: [malformed]
-    unless: 401|402|403|404|408|429|502|503|504|timed-out|cut|connecting|try-later
+    unless: 401|402|403|404|408|429|502|503|504|timed-out|cut|connecting|try-later|crash
     coarseCodes: [INVALID_REQUEST, UNSUPPORTED_CONTENT, UNSUPPORTED_OPTION, UNSUPPORTED_REASONING_EFFORT]
     class: invalid_request
     advice: fix_request
@@ -746,6 +798,17 @@ rules:
     advice: fix_request
     summary: the provider refuses the request as written
 
+  - name: relayed-refusal
+    phrases:
+      - bad request error
+      - 400 bad request
+      - status code? 400
+    when: [500]
+    unless: own-fault|try-later|timed-out|cut
+    class: invalid_request
+    advice: fix_request
+    summary: a relay reports the provider's refusal as its own fault
+
   - name: denied
     phrases:
       - unauthorized|unauthenticated|forbidden|not_authorized|access_denied|permission
@@ -791,6 +854,8 @@ rules:
       - error sending|reading|decoding
       - json decode error
       - too many open file
+      - assign requested address
+      - recv|send failure
       - 网络|连接
     when: [0|2xx]
     unless: error-in-success

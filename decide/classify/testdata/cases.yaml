@@ -18,6 +18,7 @@ larger-than-limit:
   - {status: 429, message: "TPM: Limit 8,000, Used 0, Requested ~9,100. Try again in 8s.", hintMs: 8000}
 no-allowance:
   - {status: 429, message: "Quota exceeded for metric: requests, limit: 0. Retry in 4s.", hintMs: 4000}
+  - {status: 429, message: Over the rate limit of 0 tokens per minute}
 budget-in-flight:
   - {status: 402, code: in_flight_budget_exhausted, message: wait for other calls}
 no-balance:
@@ -32,14 +33,18 @@ no-credit:
   - {status: 500, code: SERVER, message: '500: {"error":{"message":"out of credits"}}'}
 plan-excludes:
   - {status: 429, message: Your subscription has expired.}
+  - {status: 200, body: '{"Response":{"Error":{"Message":"账号已停服"}}}'}
+  - {status: 429, message: This model does not have a free tier}
 account-blocked:
   - {status: 429, message: This organization has been disabled.}
+  - {status: 429, message: Access was terminated for a violation of the terms}
 fair-use-block:
   - {status: 429, message: 不符合公平使用策略，请求频率受限}
 daily-cap:
   - status: 429
     body: '[{"error":{"details":[{"violations":[{"quotaId":"CallsPerMinutePerProject"},{"quotaId":"CallsPerDayPerProject"}]},{"retryDelay":"9s"}]}}]'
     hintMs: 9000
+  - {status: 429, message: "Over requests_per_model_per_day. Retry in 9s", hintMs: 9000}
 short-window-refusal:
   - {status: 403, message: Concurrency limit of 2 reached}
 short-window-limit:
@@ -61,6 +66,7 @@ long-window-limit:
   - {status: 429, code: team_monthly_rate_limited, message: sorry}
 quota-resets-soon:
   - {status: 429, message: Your quota will reset after 3s., hintMs: 3000}
+  - {status: 403, message: "Quota will be replenished in 00:00:41.", hintMs: 41000}
 usage-cap:
   - {status: 429, body: '{"error":{"type":"usage_limit_reached","resets_at":1893456900,"resets_in_seconds":800}}', hintMs: 800000}
   - {status: 429, message: The account reached its configured inference limit}
@@ -96,6 +102,7 @@ no-such-model:
   - {code: NO_ADAPTER, message: nothing serves it}
 model-cannot-run:
   - {status: 500, message: the model requires more GPU memory than is free, transient: false}
+  - {status: 400, message: Model loading stopped for insufficient system resources, transient: false}
 bad-sample:
   - {status: 400, body: '{"error":{"code":"tool_use_failed","failed_generation":"insufficient balance"}}'}
 overloaded:
@@ -103,6 +110,9 @@ overloaded:
   - {status: 200, body: 'data: {"type":"response.failed","response":{"status":"failed","error":{"code":"server_is_overloaded"}}}'}
   - {status: 200, body: "{\"response\":\"hi\"}\n{\"error\":\"server busy\"}\n"}
   - {code: AUTH, message: Overloaded}
+  - {status: 429, message: "High demand: the request exceeds the size allowed at peak"}
+  - {status: 503, message: "Busy: maximum pending requests exceeded"}
+  - {status: 200, body: '{"choices":[{"finish_reason":"insufficient_system_resource"}]}'}
 quota-as-throttle:
   - {status: 429, message: usage allocated quota exceeded}
   - {status: 429, provider: dashscope.aliyuncs.com, code: insufficient_quota, message: quota}
@@ -114,6 +124,7 @@ rate-limit:
   - {status: 429, message: "Account restricted for too many requests. Try again in 20s", hintMs: 20000}
   - {status: 400, headers: {X-Amzn-ErrorType: "ThrottlingException:http://internal.test/"}}
   - {code: RATE_LIMIT, message: wait}
+  - {error: "Too many tokens, wait a little"}
 quota-exceeded:
   - {status: 403, message: Quota exceeded}
 malformed-request:
@@ -121,6 +132,7 @@ malformed-request:
   - {status: 400, message: "1 validation error [input_value='insufficient balance']"}
   - {status: 500, message: field input is required}
   - {status: 500, message: "Unknown filter at row 3, column 9"}
+  - {status: 500, message: Prefill is incompatible with thinking}
 timeout:
   - {error: "dial tcp 192.0.2.1:443: i/o timeout", neverBegan: true}
   - {error: "request canceled (Client.Timeout exceeded while awaiting headers)"}
@@ -135,6 +147,7 @@ connection-lost:
   - {error: connection reset after 30s}
   - {status: 200, error: "stream ended before its final event: unexpected EOF"}
   - {error: "[WinError 10054] Eine Verbindung wurde getrennt"}
+  - {error: "Response payload is not completed: <TransferEncodingError: 400, message='short'>"}
 empty-response:
   - {error: model returned a completed response with no content}
 passing-fault:
@@ -148,6 +161,9 @@ browser-challenge:
 server-error:
   - {status: 500, code: server_error, message: context canceled}
   - {status: 200, body: '{"error":{"type":"api_error","message":"Internal server error"}}'}
+  - {status: 500, message: "Internal error. No credits were charged."}
+  - {status: 500, code: server_error, message: "CUDA error: invalid argument"}
+  - {status: 500, code: server_error, message: "Failed to parse input at pos 9: invalid api key"}
 upstream-lost:
   - {status: 503, body: "reset reason: connection termination"}
 network-error:
@@ -163,6 +179,13 @@ empty-answer:
   - {status: 200}
   - {status: 200, body: '{"choices":[{"message":{"role":"assistant","content":null},"finish_reason":"stop"}]}'}
   - {status: 200, body: '{"status":"completed","error":null,"output":[],"text":{"verbosity":"low"}}'}
+check-failed:
+  - {status: 402, message: Could not verify your subscription}
+  - {status: 500, message: 鉴权服务异常}
+quota-resets-later:
+  - {status: 429, message: The quota will reset after 25m, hintMs: 1500000, transient: true}
+relayed-refusal:
+  - {status: 500, message: "upstream gave status code 400"}
 status-429:
   - {status: 429, message: "upstream said Retry-After: 30", hintMs: 30000}
   - {status: 429, message: Retry after 3 attempts failed}
