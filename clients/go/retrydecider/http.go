@@ -92,6 +92,9 @@ func (d *Decider) roundTrip(request *http.Request, send func(*http.Request) (*ht
 	case e.response == nil:
 		return nil, &decidedError{e.err, *decision}
 	}
+	if body, ok := e.response.Body.(*heldBody); ok && body.broken() != nil {
+		body.err = &decidedError{body.err, *decision} // which an SDK returns with no response
+	}
 	e.response.Header.Set(shouldRetryHeader, "false")
 	e.response.Request = cmp.Or(e.response.Request, request).WithContext(context.WithValue(e.ctx, decisionKey{}, *decision))
 	return e.response, nil

@@ -115,6 +115,17 @@ func TestRetryDoesNotRepeatAStreamThatTheHTTPLayerGaveUpOn(t *testing.T) {
 	}
 }
 
+func TestTheErrorOfABrokenBodyHoldsTheDecision(t *testing.T) {
+	response, _ := inProcess(t, Hooks{}).Middleware(post(), func(*http.Request) (*http.Response, error) {
+		return respond(401, "", iotest.ErrReader(io.ErrUnexpectedEOF)), nil
+	})
+	defer response.Body.Close()
+	_, err := io.ReadAll(response.Body)
+	if decision, _ := DecisionOf(err); !errors.Is(err, io.ErrUnexpectedEOF) || decision.GetFailureClass() != deciderv1.FailureClass_FAILURE_CLASS_AUTH {
+		t.Errorf("got %v, %v", err, decision)
+	}
+}
+
 func TestAnErrorWhoseBodyStallsIsStillRetried(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		stalled, _ := io.Pipe()
