@@ -116,6 +116,20 @@ def test_a_silent_opening_is_handed_on_in_time(decider, flavour, script, monkeyp
     asyncio.run(read(finish=False))
 
 
+def test_the_wrapper_does_not_replay_a_stream_whatever_the_error(decider, http, script):
+    provider = script({"stream": ["open", "text", "pause"]})
+
+    @decider.retry
+    def read():
+        with http.stream("POST", f"{provider.url}/chat/completions") as response:
+            next(response.iter_bytes())
+            raise TimeoutError("the application's own timeout")
+
+    with pytest.raises(TimeoutError) as raised:
+        read()
+    assert (len(provider.requests), decision_of(raised.value).reason) == (1, "unsafe_replay")
+
+
 def test_a_refused_retry_ends_with_the_providers_response(http, script):
     def refuse_retries(attempt):
         if attempt.attempt > 1:

@@ -7,6 +7,7 @@ import math
 import os
 import time
 from collections.abc import Awaitable, Callable
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -62,6 +63,7 @@ class Call:
         self.runtime = runtime
         self.started = time.monotonic()
         self.attempt = 1
+        self.output_started = False
         self._options, self.deadline = resolve(defaults)
         self._request_id = self._options.get("request_id") or os.urandom(16).hex()
         self._provider = self._options.get("provider") or provider
@@ -151,7 +153,10 @@ class Call:
         )
         await self._notify(self._options.get("on_error"), failure)
         facts = self.facts(
-            reply, error, circuit_open=failure.circuit_open, output_started=failure.output_started
+            reply,
+            error,
+            circuit_open=failure.circuit_open,
+            output_started=failure.output_started or self.output_started,
         )
         decision = await self.client.decide(facts, self.runtime)
         if decision.action == "retry" and not work.replayable():
@@ -210,6 +215,10 @@ class Call:
         if inspect.iscoroutine(result):
             result.close()
             log.warning("the hook %s was skipped: a blocking call cannot await it", result.__qualname__)
+
+
+# The call whose function is running, to be told when the HTTP layer hands that function a stream.
+outer_call: ContextVar[Call | None] = ContextVar("retry_decider.outer_call", default=None)
 
 
 def _overrule(decision: Decision, reason: str, message: str) -> Decision:

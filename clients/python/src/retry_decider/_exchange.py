@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from ._call import Call, Outcome
+from ._call import Call, Outcome, outer_call
 from ._errors import OUTPUT_KEY, Reply, attribute, reply_in
 from ._facts import MAX_BODY_BYTES
 from ._read_ahead import CUT, read_ahead_class
@@ -94,6 +94,8 @@ class Exchange:
             return Outcome(response, ahead.error, reply._replace(body=body or b""), ahead.release)
         if isinstance(screen, EventScreen):
             response.request.extensions[OUTPUT_KEY] = True
+            if outer := outer_call.get():
+                outer.output_started = True
         return Outcome(response, release=ahead.release)
 
     def _is_network_error(self, error: Exception) -> bool:

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 
-from ._call import Call, Outcome
+from ._call import Call, Outcome, outer_call
 from ._errors import attribute, reply_in, verdict_of
 
 
@@ -13,10 +13,13 @@ class Function:
         self._function = function
 
     async def attempt(self) -> Outcome:
+        token = outer_call.set(self._call)
         try:
             value = await self._call.runtime.result(self._function())
         except Exception as error:
             return self._failed(error)
+        finally:
+            outer_call.reset(token)
         if inspect.iscoroutine(value):
             value.close()
             raise TypeError("the function returned a coroutine: wrap it with aretry, not retry")
