@@ -108,7 +108,8 @@ func (e *evaluation) whyNotRetryable() string {
 // unitDoubt points out a retry_after that may have been meant as milliseconds.
 func (e *evaluation) unitDoubt() string {
 	text := strings.TrimSpace(e.req.RetryAfter)
-	if _, err := strconv.ParseFloat(text, 64); err != nil || len(text) > 12 || e.Failure.HintSource != "retry_after" {
+	const leastLikely = 100 // a smaller number is surely seconds
+	if number, err := strconv.ParseFloat(text, 64); err != nil || number < leastLikely || len(text) > 12 || e.Failure.HintSource != "retry_after" {
 		return ""
 	}
 	return "; retry_after " + text + " means seconds, so send " + text + "ms if it is milliseconds"

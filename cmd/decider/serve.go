@@ -5,12 +5,17 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retry-decider/decider/service"
 )
+
+// softMemoryLimit is where the garbage collector starts to work harder. Only a flood
+// of requests near the size limit gets there, and would otherwise double the heap.
+const softMemoryLimit = 160 << 20
 
 func newServe() *cobra.Command {
 	var flags serveFlags
@@ -30,6 +35,9 @@ environment: --http-listen from DECIDER_HTTP_LISTEN, and so on.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := flags.resolve(cmd.Flags()); err != nil {
 				return usageError{err}
+			}
+			if os.Getenv("GOMEMLIMIT") == "" {
+				debug.SetMemoryLimit(softMemoryLimit)
 			}
 			return service.Run(untilSignal(cmd.Context()), flags.Config, slog.New(flags.logHandler(cmd.ErrOrStderr())))
 		},

@@ -494,14 +494,6 @@ rules:
     advice: switch_provider
     summary: the plan's allowance is used up
 
-  - name: limit-for-hours
-    when: [wait-of-hours, throttle|limit-reached]
-    unless: 400|401|5xx
-    class: quota
-    transient: true
-    advice: retry_later
-    summary: a limit was reached that takes an hour or more to reset
-
   - name: quota-resets-later
     when: [quota-resets-soon, named-wait, 429]
     class: quota
@@ -615,6 +607,7 @@ rules:
     phrases:
       - no healthy? deployment available
       - cooling_down|model_cooldown
+    unless: wait-of-hours
     class: rate_limit
     advice: retry_later
     summary: every route to the model is cooling down
@@ -697,6 +690,7 @@ rules:
     phrases:
       - quota
     when: [quota-means-rate]
+    unless: wait-of-hours
     class: rate_limit
     advice: retry_later
     summary: a rate quota was reached
@@ -706,10 +700,20 @@ rules:
       - insufficient|no|out_of|not_enough quota
       - exceeded quota please check
       - check plan and billing
+    unless: quota-means-rate
     coarseCodes: [QUOTA]
     class: quota
     advice: add_credit
     summary: the account's quota is spent
+
+  # After quota-spent, since a named wait never makes an empty account worth retrying.
+  - name: limit-for-hours
+    when: [wait-of-hours, throttle|limit-reached]
+    unless: 400|401|5xx
+    class: quota
+    transient: true
+    advice: retry_later
+    summary: a limit was reached that takes an hour or more to reset
 
   - name: rate-limit
     when: [throttle]

@@ -51,6 +51,7 @@ cases:
   - {id: listed-404-is-retried, request: {status: 404, body: {error: {code: model_not_found}}}, want: {action: retry, group: range}}
   - {id: listed-501-is-retried, request: {status: 501}, want: {action: retry, group: range}}
   - {id: status-passes-empty-account, request: {status: 429, body: *empty}, want: {reason: not_retryable, group: base, advice: add_credit}}
+  - {id: hint-does-not-fill-an-account, request: {status: 429, body: *empty, retryAfter: "7200"}, want: {reason: not_retryable, hintMs: 7200000}}
   - {id: action-takes-empty-account, request: {status: 429, body: *empty, provider: payer}, want: {action: retry, group: insist-429}}
   - {id: no-response-has-no-status, request: {error: connection reset by peer}, want: {action: retry, group: base}}
   - {id: cancel-beats-any-group, request: {error: context canceled, provider: stubborn}, want: {reason: not_retryable, failureClass: canceled}}

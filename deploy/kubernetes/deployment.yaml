@@ -44,8 +44,6 @@ spec:
           livenessProbe:
             httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5
-          env:
-            - {name: GOMEMLIMIT, value: 200MiB} # collect harder before the limit below
           resources:
             requests: {cpu: 50m, memory: 48Mi}
             limits: {memory: 256Mi}

@@ -36,11 +36,9 @@ spec:
           livenessProbe:
             exec: {command: [/decider, health]}
             timeoutSeconds: 6
-          env:
-            - {name: GOMEMLIMIT, value: 100MiB} # collect harder before the limit below
           resources:
             requests: {cpu: 10m, memory: 48Mi}
-            limits: {memory: 128Mi}
+            limits: {memory: 256Mi}
           securityContext:
             readOnlyRootFilesystem: true
             allowPrivilegeEscalation: false

@@ -23,8 +23,10 @@ func ParseRequest(data []byte) (*deciderv1.DecideRequest, error) {
 		err = protojson.Unmarshal(wholeCharacters(data), in)
 	}
 	if err != nil {
-		// The library varies the space in its prefix on purpose.
-		return nil, errors.New("not a DecideRequest in JSON: " + strings.TrimLeft(strings.TrimPrefix(err.Error(), "proto:"), " \u00a0"))
+		// The library varies the space in its prefix on purpose, and calls any entry of a map "value".
+		problem := strings.TrimLeft(strings.TrimPrefix(err.Error(), "proto:"), " \u00a0")
+		problem = strings.Replace(problem, "invalid value for string field value", "a value in context or headers must be in quotes", 1)
+		return nil, errors.New("not a DecideRequest in JSON: " + problem)
 	}
 	if in.SizeVT() > decide.MaxRequestBytes {
 		return nil, ErrTooLarge

@@ -55,3 +55,15 @@ func TestBodyCutInsideACharacter(t *testing.T) {
 		t.Errorf("got %v, %v", in, err)
 	}
 }
+
+func TestBadJSONNamesTheField(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"context": {"isStreaming": true}}`: "context or headers must be in quotes",
+		`{"attempt": -1}`:                    "attempt",
+		`{"atempt": 1}`:                      `unknown field "atempt"`,
+	} {
+		if _, err := ParseRequest([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
