@@ -54,6 +54,7 @@ func (c Config) Dial() (*grpc.ClientConn, error) {
 		grpc.WithDisableServiceConfig(), // saves a DNS TXT lookup before the first call
 		grpc.WithConnectParams(reconnect),
 		grpc.WithKeepaliveParams(pings),
+		grpc.WithNoProxy(), // HTTPS_PROXY is for the provider; it must not see tokens and error bodies
 	}
 	if token := strings.TrimSpace(c.Token); token != "" {
 		options = append(options, grpc.WithPerRPCCredentials(bearer(token)))
