@@ -36,6 +36,22 @@ func start(t *testing.T, network, addr string) *replica {
 	return r
 }
 
+// First in the file, since Go reads the proxy variables once in a process.
+func TestEnvironmentProxyIsNotUsed(t *testing.T) {
+	t.Setenv("HTTPS_PROXY", "http://"+start(t, "tcp", "127.0.0.1:0").addr) // it speaks no HTTP/1
+	t.Setenv("NO_PROXY", "")
+	t.Setenv("no_proxy", "")
+	// Go spares "localhost" the proxy only in lower case.
+	conn, err := Config{Addr: strings.Replace(start(t, "tcp", "127.0.0.1:0").addr, "127.0.0.1", "LOCALHOST", 1)}.Dial()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	if _, err := deciderv1.NewDeciderServiceClient(conn).Decide(t.Context(), &deciderv1.DecideRequest{}); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestCallsAreSpreadAndSurviveAStoppedReplica(t *testing.T) {
 	tcp, unix := start(t, "tcp", "127.0.0.1:0"), start(t, "unix", filepath.Join(t.TempDir(), "s"))
 	conn, err := Config{Addr: tcp.addr + ", unix://" + unix.addr, Token: "secret\n"}.Dial()
