@@ -48,11 +48,11 @@ func roleOf(key string) role {
 		"errordescription", "originalmessage", "innererror", "quotaid", "quotalimit", "statustext":
 		return wording
 	case "code", "type", "status", "reason", "errorcode", "errcode", "errortype", "statuscode", "httpcode", "httpstatus",
-		"quotavalue", "quotalimitvalue":
+		"httpstatuscode", "limitsource", "quotavalue", "quotalimitvalue":
 		return code
 	case "finishreason", "stopreason", "donereason", "blockreason":
 		return finish
-	case "choices", "candidates":
+	case "choices", "candidates", "usagemetadata": // Gemini may send the last alone
 		return answers
 	case "content", "text", "delta", "output", "outputtext", "completion", "generatedtext", "refusal", "toolcalls", "functioncall",
 		"contentblock", "item", "part", "audio", "images":

@@ -35,7 +35,7 @@ signs:
     - until|cooldown|cooling_down_for
     - 请|请在|请于|等待|将在|将于|重置时间|恢复时间
   status-cue:
-    - 'code|status|http|error|exception|returned|response|responded_with|failed|http_1_1|状态码 #'
+    - 'code|status|http|error|exception|rejected|returned|response|responded_with|failed|http_1_1|状态码 #'
   limit-cue:
     - 'limit|limit_of|quota_value|limit_value #'
   requested-cue:
@@ -76,7 +76,7 @@ signs:
     - '$cap $over? for # hour|day'
     - $cap $over? for day|week|month|billing_cycle|billing_period|period
     - tpd|rpd|rph|tph|tomorrow|next_month|next_cycle|next_billing|spent_anthropic_rate_unified_5h|spent_anthropic_rate_unified_7d
-    - 每日|每天|今日|今天|本日|单日|日限额|日调用|每周|本周|每月|本月|月度|明天|明日|次日|小时内|每小时|小时使用|小时限额|小时额度
+    - 每日|每天|今日|今天|本日|单日|日限额|日调用|每周|本周|每月|本月|月度|明天|明日|次日|小时内|每小时|小时限制|小时使用|小时限额|小时额度
     - code 1304|1308|1310|1316|1317|1318|1319|1320|1321|2056
   throttle:
     - rate|request_rate|frequency limit|limited|limiting|exceeded
@@ -122,11 +122,13 @@ signs:
     - deadline exceeded|expired|elapsed
     - took|taking|waited too long
     - stream idle|stalled
-    - $not respond|complete|finish in_time|within
+    - $not|failed_to respond|complete|finish in_time|within
     - error|errno 10060
     - 超时
   cut:
     - connection|socket|stream|peer|transport|channel|pipe|side|server|remote|host|body|response|session closed|reset|aborted|lost|broken|terminated|disconnected|dropped|interrupted|ended|termination|closing
+    - ended without ... chunk|response|event
+    - http_2|http2 stream failed|error
     - closed|lost|broken|dropped|reset|aborted connection|channel|pipe|network_connection|stream|by_peer|by_remote
     - econnreset|econnaborted|epipe|enetreset|eof|goaway|rst_stream|hang_up|forcibly_closed|err_socket
     - premature|prematurely|unexpected|unexpectedly close|closed|end|ended|eos
@@ -144,7 +146,7 @@ signs:
     - dial tcp|unix|udp|tcp4|tcp6
     - connect error|exception|timeout|timed_out|etimedout|econnrefused|enetunreach|ehostunreach
     - connection refused
-    - econnrefused|enotfound|eai_again|getaddrinfo|gaierror|enetunreach|ehostunreach|eaddrnotavail|proxyconnect|nxdomain
+    - econnrefused|enotfound|eai_again|getaddrinfo|gaierror|enetunreach|ehostunreach|ehostdown|eaddrnotavail|proxyconnect|nxdomain
     - $not|unable_to|failed_to|trying_to connect|resolve_host|establish
     - new connection error
     - client connector
@@ -172,6 +174,8 @@ signs:
     - status internal|unavailable
     - service|server|backend|upstream|model|temporarily unavailable
     - bad gateway
+    - provider|upstream|model returned|encountered? error
+    - finish|stop reason error|abort|malformed_response
     - error|problem occurred? while? processing request
     - something went wrong
     - engine|worker|runner ... dead|died|crashed|terminated|stopped
@@ -182,14 +186,16 @@ signs:
   own-fault:
     - internal server? error
     - server error
-    - 网络错误|内部错误
+    - failed|unable to get response
+    - upstream request? failed|timeout|timed_out|unreachable|connect_error
+    - 网络错误|网络异常|内部错误
   try-later:
     - temporarily|degraded|transient|at_moment|right_now
     - try_again|retry later|shortly|soon|in_few|in_moment
     - wait before trying|retrying
     - 稍后|稍候|暂时
   malformed:
-    - invalid|unknown|unsupported|unrecognized|unexpected|missing|illegal|incorrect required? parameter|param|argument|field|value|keyword|property|schema|json_schema|role|image|type|method|request_argument|api_parameter
+    - invalid|unknown|unsupported|unrecognized|unexpected|missing|illegal|incorrect required? parameter|param|argument|field|value|keyword|property|signature|content|message|schema|json_schema|role|image|type|method|request_argument|api_parameter
     - validation error|exception|failed
     - field required
     - extra input|field not permitted
@@ -204,6 +210,12 @@ signs:
     - $not support|supported ... tool|image|vision|function|parameter|role|streaming|thinking|system|multimodal
     - tool|image|vision|function|parameter|role|thinking|multimodal ... $not supported
     - role|message ... must|should
+    - token|temperature|top_p|parameter|content|id|conversation|tool_choice must|should
+    - expected string|array|object|list ... got
+    - tool call|result|output|use ... without|but|not_found|must
+    - no tool call|output found
+    - unable|failed to parse|convert grammar|schema
+    - 400 internal error algo
     - field|parameter|message|input|model|content|prompt required|empty|missing
     - require ... flag
     - jinja|jinja2|chat_template|prompt_template|template_error
@@ -292,10 +304,12 @@ rules:
   # The check itself broke, so its words say nothing of the account or the request.
   - name: check-failed
     phrases:
-      - auth|authentication|authorization|billing|quota|moderation|filter|safety service|server|backend ... unavailable|down|internal_error|timed_out
+      - auth|authentication|authorization|billing|subscription|quota|moderation|filter|safety service|server|backend ... unavailable|down|internal_error|timed_out
+      - $not reach database
+      - authentication error ... connection_attempt_failed|query_engine
       - unable_to|failed_to|could_not verify|check|fetch|query membership|subscription|balance|quota|credit
       - 验证|认证|鉴权|审核|计费 服务 异常|不可用|超时
-    unless: 401|403
+    unless: 403
     class: server
     advice: retry_later
     summary: the provider could not check the account or the request
@@ -333,27 +347,28 @@ rules:
 
   - name: no-credit
     phrases:
-      - insufficient|not_enough|out_of|no|negative|zero|exhausted|depleted account|available|remaining|prepaid|api|user|sufficient? $money
+      - insufficient|not_enough|out_of|no|negative|zero|exhausted|depleted account|available|remaining|prepaid|api|user|sufficient|usable|usage|token|paid? $money
+      - insufficient ... balance|credit
       - $money $spent|too_low|low|empty|negative|zero|expired|required|not_sufficient
       - used|exhausted|$over ... available|included|free|monthly|prepaid credit
       - $not enough|sufficient|have? $money
       - payment overdue|failed|past_due|instrument
       - credit limit $over
       - overdue|unpaid|past_due|delinquent|past_invoice|good_standing|can_only_afford
-      - billing $not|hard active|enabled|limit
+      - billing $not|hard active|enabled|configured|limit
       - billing disabled|inactive
       - $over|crossed ... spend|spending|cost limit|cap|threshold
       - spend|spending|cost limit|cap|alert_threshold $over|met
-      - budget $spent
-      - $over|crossed|over ... budget
+      - budget limit? $spent
+      - $over|crossed|over|out_of ... budget
       - resource_pack|resource_package|charge_resource $spent|exhaust
       - user|token quota not_enough|exhausted|used_up
       - insufficient user|token quota
       - exceeded_current_quota_error|pre_consume_token_quota|free_tier_only
-      - 余额|额度|余量|积分|点数|资源包|配额|金额 $用完
+      - 余额|额度|余量|积分|点数|资源包|配额|金额|套餐 $用完
       - 预扣费|无可用资源包
       - code 1113|30001|30011
-      - status code 1008
+      - status code 1008|1028
     unless: short-window|not-charged
     class: quota
     advice: add_credit
@@ -382,6 +397,8 @@ rules:
       - no active|valid subscription|plan
       - extra_usage|usage_credit required
       - $not free quota? tier
+      - purchase subscription
+      - draw from extra usage
       - out of extra usage
       - usage not included
       - not purchased
@@ -396,6 +413,7 @@ rules:
 
   - name: account-blocked
     phrases:
+      - deactivated account|workspace
       - account|organization|org|project|workspace|consumer|user|team ... suspended|restricted|deactivated|disabled|banned|locked|terminated|inactive|not_active
       - access terminated ... violation
       - 账户|账号|帐号|用户 ... 封禁|禁用|锁定|冻结|停用|违规|异常|未实名
@@ -476,18 +494,19 @@ rules:
       - usage|session|plan|trial|free|tier|total|lifetime|subscription|membership|individual|premium request|usage? limit|quota|cap $over|exhausted
       - hit limit|quota ... reset
       - limit hit ... reset
-      - $over ... usage|session|trial|lifetime|plan limit|cap|threshold
+      - $over ... usage|session|trial|lifetime|plan|subscription limit|cap|threshold|quota
       - free ... quota|allowance|usage ... $spent
       - $spent ... free ... quota|allowance
       - free usage limit error
       - out of usage
       - quota exhausted
+      - exhausted|used_up quota
       - account quota exceeded
       - used remaining|available|included token|request
       - out of premium|free request|token|usage
       - set|configured|specified|key inference|usage|total? limit exceeded|reached
       - $over set|configured|specified ... limit
-      - 使用上限|用量上限|使用限额|免费额度|总量限制
+      - 使用上限|用量上限|调用上限|使用限额|免费额度|总量限制|超过套餐|用量超过
       - error code 19
     unless: busy|short-wait
     class: quota
@@ -519,6 +538,7 @@ rules:
       - input ... must less than ... token
       - range of input length
       - reduce length of message|prompt|input
+      - require ... token ... $window
       - n_keep|token_to_keep|string_above_max_length|token_limit_reached
       - 上下文|输入|提示词|prompt|token|文本|内容|消息 ... 超长|过长|太长
       - 超过|超出 ... 上下文|最大长度|长度限制|最大token|最大输入
@@ -574,7 +594,7 @@ rules:
   - name: bad-key
     phrases:
       - invalid|incorrect|wrong|missing|no|bad|expired|revoked|malformed|unknown x|authentication|aws? $key|authentication|authorization|jwt
-      - $key ... invalid|expired|revoked|missing|incorrect|leaked|disabled|required|not_valid|not_found|not_set|must_set
+      - $key ... invalid|expired|revoked|missing|incorrect|leaked|disabled|deactivated|deleted|required|not_valid|not_found|not_set|must_set
       - token expired|revoked|invalidated
       - expired token
       - invalid grant
@@ -643,7 +663,7 @@ rules:
 
   - name: no-such-model
     phrases:
-      - model|deployment|engine ... not_found|not_exist|t_exist|decommissioned|deprecated|retired|end_of_life|no_longer_available|no_longer_supported
+      - model|deployment|engine ... not_found|not_exist|t_exist|deactivated|decommissioned|deprecated|retired|end_of_life|no_longer_available|no_longer_supported
       - unknown|invalid|no_such|unsupported|not_valid|nonexistent model|deployment
       - model identifier|id|name? invalid|not_supported|not_open|disabled
       - no endpoint|route|allowed_provider found|available
@@ -669,7 +689,8 @@ rules:
     phrases:
       - tool use failed
       - error|failed|unable to? parsing|parse|call tool_call|function
-      - malformed function|tool call
+      - malformed|incomplete function|tool call
+      - tool call ... malformed|invalid json argument
       - model produced|generated invalid
       - json validate failed
       - output parse failed
@@ -739,6 +760,7 @@ rules:
       - empty response|completion|reply|stream|answer|output|candidate
       - no response|completion|content|output|choice|candidate|chunk
       - response|completion|stream content|message|body? empty
+      - empty or malformed response
       - 空响应|响应为空|返回为空|空回复
     when: [0|2xx|5xx]
     unless: timed-out|cut
@@ -804,20 +826,31 @@ rules:
 
   - name: relayed-refusal
     phrases:
-      - bad request error
+      - bad|invalid request error
       - 400 bad request
-      - status code? 400
-    when: [500]
-    unless: own-fault|try-later|timed-out|cut
+      - status|code|error|http|returned 400|422
+    when: [500|502]
+    unless: own-fault|try-later|timed-out|cut|connecting
     class: invalid_request
     advice: fix_request
     summary: a relay reports the provider's refusal as its own fault
+
+  - name: relayed-denial
+    phrases:
+      - auth|authentication|permission error
+      - $not allowed|authorized|permitted to access|use|perform
+    when: [500]
+    unless: server-fault|try-later|timed-out|cut|connecting
+    class: auth
+    advice: fix_credentials
+    summary: a relay reports a denial as its own fault
 
   - name: denied
     phrases:
       - unauthorized|unauthenticated|forbidden|not_authorized|access_denied|permission
       - authentication error|failed|fail|required
       - $not access
+      - invalid token
       - 无权|没有权限|权限不足
       - error code 6
     unless: 402|404|429|5xx|connecting
@@ -837,7 +870,7 @@ rules:
     summary: a firewall blocked the call
 
   - name: server-error
-    when: [server-fault|try-later, 0|2xx|500|502]
+    when: [server-fault|own-fault|try-later, 0|2xx|500|502]
     coarseCodes: [SERVER]
     class: server
     advice: retry_later
@@ -854,6 +887,7 @@ rules:
       - connection|network|socket|transport|tls|ssl|proxy|http2|h2|dns|tcp|stream|streaming|websocket|unreachable|terminated|aborted|disconnected
       - fetch|load|request failed
       - failed to fetch
+      - und err
       - read|write|protocol|io|decoding|payload error|exception
       - error sending|reading|decoding
       - json decode error

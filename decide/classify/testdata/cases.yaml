@@ -21,6 +21,7 @@ no-allowance:
   - {status: 429, message: Over the rate limit of 0 tokens per minute}
 budget-in-flight:
   - {status: 402, code: in_flight_budget_exhausted, message: wait for other calls}
+  - {status: 402, body: '{"error":{"metadata":{"limit_source":"in_flight_budget"}}}'}
 no-balance:
   - {status: 429, message: "Insufficient balance. Concurrency: 1"}
 asks-for-payment:
@@ -72,6 +73,7 @@ usage-cap:
   - {status: 429, message: The account reached its configured inference limit}
   - {status: 429, message: Membership quota exceeded}
   - {status: 429, message: "Limit hit, resets 6am"}
+  - {status: 429, message: All keys have exhausted their quota}
 limit-for-hours:
   - {status: 403, message: "Quota used up, replenished in 1.02:00:00", hintMs: 93600000}
   - {status: 429, message: Token rate limit. Retry after 86400 seconds., hintMs: 86400000, transient: true}
@@ -133,6 +135,8 @@ malformed-request:
   - {status: 500, message: field input is required}
   - {status: 500, message: "Unknown filter at row 3, column 9"}
   - {status: 500, message: Prefill is incompatible with thinking}
+  - {status: 400, message: "<400> InternalError.Algo: no"}
+  - {status: 500, message: A tool result came without its call}
 timeout:
   - {error: "dial tcp 192.0.2.1:443: i/o timeout", neverBegan: true}
   - {error: "request canceled (Client.Timeout exceeded while awaiting headers)"}
@@ -148,10 +152,12 @@ connection-lost:
   - {status: 200, error: "stream ended before its final event: unexpected EOF"}
   - {error: "[WinError 10054] Eine Verbindung wurde getrennt"}
   - {error: "Response payload is not completed: <TransferEncodingError: 400, message='short'>"}
+  - {error: The call ended without any chunks}
 empty-response:
   - {error: model returned a completed response with no content}
 passing-fault:
   - {status: 400, message: "Not ready, try again in a few minutes"}
+  - {status: 400, message: Failed to get a response from the origin}
 invalid-request:
   - {status: 200, body: 'data: {"error":{"type":"invalid_request_error","message":"no"}}'}
 denied:
@@ -164,6 +170,7 @@ server-error:
   - {status: 500, message: "Internal error. No credits were charged."}
   - {status: 500, code: server_error, message: "CUDA error: invalid argument"}
   - {status: 500, code: server_error, message: "Failed to parse input at pos 9: invalid api key"}
+  - {error: The provider returned an error}
 upstream-lost:
   - {status: 503, body: "reset reason: connection termination"}
 network-error:
@@ -179,13 +186,18 @@ empty-answer:
   - {status: 200}
   - {status: 200, body: '{"choices":[{"message":{"role":"assistant","content":null},"finish_reason":"stop"}]}'}
   - {status: 200, body: '{"status":"completed","error":null,"output":[],"text":{"verbosity":"low"}}'}
+  - {status: 200, body: '{"usageMetadata":{"promptTokenCount":5}}'}
 check-failed:
   - {status: 402, message: Could not verify your subscription}
   - {status: 500, message: 鉴权服务异常}
+  - {status: 401, message: "Authentication Error, can't reach database server"}
 quota-resets-later:
   - {status: 429, message: The quota will reset after 25m, hintMs: 1500000, transient: true}
 relayed-refusal:
   - {status: 500, message: "upstream gave status code 400"}
+  - {status: 502, message: "Provider error 400: no"}
+relayed-denial:
+  - {status: 500, message: This key is not allowed to use the model}
 status-429:
   - {status: 429, message: "upstream said Retry-After: 30", hintMs: 30000}
   - {status: 429, message: Retry after 3 attempts failed}
@@ -197,6 +209,7 @@ status-429:
   - {status: 429, body: '{"error":{"metadata":{"headers":{"X-RateLimit-Reset":"1893456030000"}}}}', hintMs: 30000}
   - {status: 429, code: QUOTA, message: "id req_011CTpmQuota413"}
   - {status: 400, body: '{"error":{"code":429}}', recognized: true}
+  - {error: '{"$metadata":{"httpStatusCode":429}}'}
 status-timeout: [{status: 504}]
 status-overloaded:
   - {status: 503, retryAfter: "Wed, 21 Oct 2026 07:28:20 GMT", headers: {Date: "Wed, 21 Oct 2026 07:28:00 GMT"}, hintMs: 20000}
