@@ -72,6 +72,9 @@ func roleOf(key string) role {
 	if body.IsEcho(key) {
 		return ignored
 	}
+	if strings.HasSuffix(key, "Exception") { // Bedrock's stream events, such as throttlingException
+		return errorField
+	}
 	return other
 }
 

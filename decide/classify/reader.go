@@ -49,13 +49,22 @@ func (r *reader) succeeded() bool { return r.failure.Status/100 == 2 }
 
 func (r *reader) body(text string) {
 	switch {
-	case text == "", text == "{}", text == "[]", text == "null", text == "data: [DONE]":
+	case text == "{}", text == "[]", text == "null", hasNoEvents(text):
 		r.signs.add(blankBody)
 	case r.succeeded():
 		r.success(text)
 	default:
 		r.text(text, 0)
 	}
+}
+
+// hasNoEvents reports whether text holds no more than a stream's keep-alive comments and its end.
+func hasNoEvents(text string) bool {
+	for text != "" && text[0] == ':' {
+		_, rest, _ := strings.Cut(text, "\n")
+		text = strings.TrimLeft(rest, "\r\n")
+	}
+	return text == "" || text == "data: [DONE]"
 }
 
 // success reads the body of a 2xx. It may be a model's answer, so only what is

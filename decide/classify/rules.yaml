@@ -80,14 +80,16 @@ signs:
     - code 1304|1308|1310|1316|1317|1318|1319|1320|1321|2056
   throttle:
     - rate|request_rate|frequency limit|limited|limiting|exceeded
-    - ratelimit|ratelimited|throttle|throttled|throttling|slow_down|too_frequent|too_frequently|too_quickly|too_fast
+    - ratelimit|ratelimited|throttle|throttled|throttling|slow_down|too_frequent|too_frequently|too_quickly|too_fast|rate_too_high
     - too many ... request|call|connection
     - too many token please? wait
     - resource exhausted
-    - 限流|限速|请求过多|次数过多|负载饱和|流控
+    - 限流|限速|请求过多|次数过多|流控
     - code 1015|1302|1303|336501|336502|429001|429003
     - error code 4|18
     - status code 1002|1039|1041|2045
+  # Relays write this over any error of a provider, but keep its code.
+  saturated: [负载饱和]
   limit-reached:
     - limit|quota|exceed|exceeded|exhausted|reached|too_many|too_high|maximum|cooling_down
     - 上限|超过|超出|超限|限制|限额|过高|最多
@@ -105,7 +107,7 @@ signs:
   tokens: [token|tpm|itpm|otpm|tpd]
   busy:
     - overload|overloaded|busy|high_demand|high_load|heavy_load|high_traffic|heavy_traffic|under_load
-    - no|at|over|insufficient|out_of|full|enough|maximum|system|server|tier|model|provider capacity
+    - no|at|over|insufficient|out_of|full|enough|max|maximum|system|server|tier|model|provider capacity
     - insufficient|sufficient|enough system? resource
     - capacity $spent|constraint|unavailable|error|issue|temporarily
     - queue full|exceeded|limit|timeout|too_long
@@ -175,6 +177,7 @@ signs:
     - service|server|backend|upstream|model|temporarily unavailable
     - bad gateway
     - provider|upstream|model returned|encountered? error
+    - upstream request failed
     - finish|stop reason error|abort|malformed_response
     - error|problem occurred? while? processing request
     - something went wrong
@@ -187,7 +190,8 @@ signs:
     - internal server? error
     - server error
     - failed|unable to get response
-    - upstream request? failed|timeout|timed_out|unreachable|connect_error
+    - upstream request? timeout|timed_out|unreachable|connect_error
+    - internal network failure|error
     - 网络错误|网络异常|内部错误
   try-later:
     - temporarily|degraded|transient|at_moment|right_now
@@ -195,7 +199,7 @@ signs:
     - wait before trying|retrying
     - 稍后|稍候|暂时
   malformed:
-    - invalid|unknown|unsupported|unrecognized|unexpected|missing|illegal|incorrect required? parameter|param|argument|field|value|keyword|property|signature|content|message|schema|json_schema|role|image|type|method|request_argument|api_parameter
+    - invalid|unknown|unsupported|unrecognized|unexpected|missing|illegal|incorrect required? parameter|param|argument|field|value|keyword|property|signature|endpoint|schema|json_schema|role|image|type|method|request_argument|api_parameter
     - validation error|exception|failed
     - field required
     - extra input|field not permitted
@@ -207,6 +211,7 @@ signs:
     - incompatible with
     - $not ... assistant message
     - $not evaluate field
+    - only support|supported
     - $not support|supported ... tool|image|vision|function|parameter|role|streaming|thinking|system|multimodal
     - tool|image|vision|function|parameter|role|thinking|multimodal ... $not supported
     - role|message ... must|should
@@ -227,6 +232,8 @@ signs:
   crash:
     - cuda|hip|nccl error
     - validation error for ... response|chunk
+    - invalid|malformed|unexpected ... from upstream|provider
+    - invalid model output
   not-charged:
     - no $money charged|deducted|consumed|used
 
@@ -243,7 +250,7 @@ rules:
 
   - name: canceled
     phrases:
-      - context|operation|request|call|task|user|caller|client|signal|io_exception|future canceled|cancelled|aborted
+      - context|operation|request|call|task|user|caller|client|signal|io_exception|future|body_stream_buffer canceled|cancelled|aborted
       - canceled|cancelled|aborted|interrupted by user|caller|client
       - abort|cancelled|canceled|cancellation error|exception
       - err canceled
@@ -265,6 +272,7 @@ rules:
       - unable to verify leaf signature
       - hostname ... mismatch|not_verified|not_match|t_match
       - ssl peer unverified
+      - no subject alternative
     class: transport
     transient: false
     advice: fix_connection
@@ -290,6 +298,7 @@ rules:
       - no host in request url
       - no connection adapter
       - wrong version number
+      - unsafe legacy renegotiation
       - gave http response to https client
       - $not look like tls handshake
       - proxy authentication required
@@ -505,7 +514,7 @@ rules:
       - used remaining|available|included token|request
       - out of premium|free request|token|usage
       - set|configured|specified|key inference|usage|total? limit exceeded|reached
-      - $over set|configured|specified ... limit
+      - $over set|configured|specified ... usage|inference limit
       - 使用上限|用量上限|调用上限|使用限额|免费额度|总量限制|超过套餐|用量超过
       - error code 19
     unless: busy|short-wait
@@ -553,6 +562,7 @@ rules:
   - name: too-many-tokens
     phrases:
       - too many token
+      - max token per request
       - prompt|input|message ... exceed|exceeded ... token|length|character
       - $over model|maximum|max ... token_limit|number_of_token|message_token
       - max token must at least 1 got
@@ -578,7 +588,7 @@ rules:
       - safety system|filter|policy|check|reason|setting|guideline
       - inappropriate|sensitive|unsafe|prohibited|harmful|illegal|risky content|word|information|input|output|topic
       - input|output new? sensitive
-      - flagged|moderation_blocked|data_inspection|responsible_ai|guardrail_intervened|considered_high_risk|cyber_policy
+      - flagged|moderation_blocked|data_inspection|responsible_ai|guardrail_intervened|considered_high_risk|censorship|cyber_policy
       - violate|violating|violated|violation ... policy|guideline
       - prompt|response|output blocked|filtered
       - block reason other
@@ -599,6 +609,7 @@ rules:
       - expired token
       - invalid grant
       - missing|no ... authorization|bearer
+      - authorization token|header missing
       - reauthenticate|reauthentication|log_in_again|login_again|sign_in_again
       - $not|unable_to|failed_to locate|load|resolve|find default? credential|authentication
       - auth failure
@@ -664,7 +675,8 @@ rules:
   - name: no-such-model
     phrases:
       - model|deployment|engine ... not_found|not_exist|t_exist|deactivated|decommissioned|deprecated|retired|end_of_life|no_longer_available|no_longer_supported
-      - unknown|invalid|no_such|unsupported|not_valid|nonexistent model|deployment
+      - unknown|invalid|no_such|unsupported|not_valid|nonexistent provider_for? model|deployment
+      - 404 not found
       - model identifier|id|name? invalid|not_supported|not_open|disabled
       - no endpoint|route|allowed_provider found|available
       - no available channel
@@ -677,11 +689,17 @@ rules:
       - 模型 ... 不存在|下线|未找到|未配置|未开通
       - 无可用渠道|可用渠道不存在
       - code 1211|20012
-    unless: 429|busy|cut|connecting|try-later
+    unless: 429|busy|cut|connecting|try-later|crash
     coarseCodes: [NO_ADAPTER, UNKNOWN_MODEL]
     class: not_found
     advice: check_model
     summary: the model does not exist, or this account cannot reach it
+
+  - name: no-such-model-behind-relay
+    when: [no-such-model, saturated]
+    class: not_found
+    advice: check_model
+    summary: the relay's provider does not have the model
 
   # ---- Passing trouble, whatever the status
 
@@ -702,7 +720,7 @@ rules:
 
   - name: overloaded
     when: [busy]
-    unless: malformed|404
+    unless: malformed|404|504|522|524
     class: overloaded
     advice: retry_later
     summary: the provider has no capacity just now
@@ -737,7 +755,7 @@ rules:
     summary: a limit was reached that takes an hour or more to reset
 
   - name: rate-limit
-    when: [throttle]
+    when: [throttle|saturated]
     unless: malformed
     coarseCodes: [RATE_LIMIT]
     class: rate_limit
@@ -838,6 +856,7 @@ rules:
   - name: relayed-denial
     phrases:
       - auth|authentication|permission error
+      - status|code|error|http|returned 401|403
       - $not allowed|authorized|permitted to access|use|perform
     when: [500]
     unless: server-fault|try-later|timed-out|cut|connecting
@@ -857,6 +876,12 @@ rules:
     class: auth
     advice: fix_credentials
     summary: the provider denied access
+
+  - name: fault-as-denial
+    when: [own-fault, 401|403]
+    class: server
+    advice: retry_later
+    summary: a gateway reports the provider's fault as a denial
 
   - name: browser-challenge
     phrases:
@@ -888,6 +913,11 @@ rules:
       - fetch|load|request failed
       - failed to fetch
       - und err
+      - bad status line
+      - broken|closed resource error
+      - chunk size|length
+      - no http response
+      - doctype|html ... not valid json
       - read|write|protocol|io|decoding|payload error|exception
       - error sending|reading|decoding
       - json decode error

@@ -81,6 +81,7 @@ context-length:
   - {status: 500, message: 9000 tokens do not fit in the context window}
   - {status: 400, message: 输入内容过长}
   - {status: 400, code: CONTEXT_WINDOW_EXCEEDED, message: no}
+  - {status: 429, code: context_length_exceeded, message: 负载已饱和，请稍后再试}
 too-many-tokens:
   - {status: 400, message: too many tokens}
 too-large:
@@ -127,6 +128,7 @@ rate-limit:
   - {status: 400, headers: {X-Amzn-ErrorType: "ThrottlingException:http://internal.test/"}}
   - {code: RATE_LIMIT, message: wait}
   - {error: "Too many tokens, wait a little"}
+  - {status: 200, body: '{"throttlingException":{"message":"The request rate is too high"}}'}
 quota-exceeded:
   - {status: 403, message: Quota exceeded}
 malformed-request:
@@ -171,10 +173,12 @@ server-error:
   - {status: 500, code: server_error, message: "CUDA error: invalid argument"}
   - {status: 500, code: server_error, message: "Failed to parse input at pos 9: invalid api key"}
   - {error: The provider returned an error}
+  - {status: 500, code: invalid_model_output, message: Try again later}
 upstream-lost:
   - {status: 503, body: "reset reason: connection termination"}
 network-error:
   - {error: "APIConnectionError: Connection error."}
+  - {error: BadStatusLine}
 missing:
   - {status: 404, body: '{"detail":"Not Found"}'}
 error-in-success:
@@ -187,6 +191,7 @@ empty-answer:
   - {status: 200, body: '{"choices":[{"message":{"role":"assistant","content":null},"finish_reason":"stop"}]}'}
   - {status: 200, body: '{"status":"completed","error":null,"output":[],"text":{"verbosity":"low"}}'}
   - {status: 200, body: '{"usageMetadata":{"promptTokenCount":5}}'}
+  - {status: 200, body: ": keep-alive\n\n: keep-alive\n\ndata: [DONE]\n\n"}
 check-failed:
   - {status: 402, message: Could not verify your subscription}
   - {status: 500, message: 鉴权服务异常}
@@ -198,6 +203,11 @@ relayed-refusal:
   - {status: 502, message: "Provider error 400: no"}
 relayed-denial:
   - {status: 500, message: This key is not allowed to use the model}
+  - {status: 500, message: 'ProviderException - {"http_code":"401"}'}
+no-such-model-behind-relay:
+  - {status: 429, code: model_not_found, message: 负载已饱和，请稍后再试}
+fault-as-denial:
+  - {status: 403, code: server_error, message: the origin sent no JSON}
 status-429:
   - {status: 429, message: "upstream said Retry-After: 30", hintMs: 30000}
   - {status: 429, message: Retry after 3 attempts failed}
