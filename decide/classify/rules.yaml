@@ -31,7 +31,7 @@ signs:
     - again|retry|retrying_possible|available|replenished|reset|refresh|renew|resume|recover in|after about|approximately|around?
     - again|retry|reset|available|refresh|renew|access at|on
     - wait for? about|approximately|at_least|another?
-    - retry|reset delay|time
+    - retry|reset delay|time|starting_from
     - until|cooldown|cooling_down_for
     - 请|请在|请于|等待|将在|将于|重置时间|恢复时间
   status-cue:
@@ -113,6 +113,7 @@ signs:
     - queue full|exceeded|limit|timeout|too_long
     - engine|server limit exceeded
     - no ... slot|worker|replica|instance available
+    - no auth|credential|account available
     - no available|healthy|free slot|worker|replica|instance|upstream|server|backend
     - maximum pending request
     - worker ... request limit
@@ -179,7 +180,7 @@ signs:
     - provider|upstream|model returned|encountered? error
     - upstream request failed
     - finish|stop reason error|abort|malformed_response
-    - error|problem occurred? while? processing request
+    - error|problem occurred|encountered? while? processing_request|running_model
     - something went wrong
     - engine|worker|runner ... dead|died|crashed|terminated|stopped
     - model stream? error exception
@@ -217,7 +218,7 @@ signs:
     - role|message ... must|should
     - token|temperature|top_p|parameter|content|id|conversation|tool_choice must|should
     - expected string|array|object|list ... got
-    - tool call|result|output|use ... without|but|not_found|must
+    - tool call|result|output|use_id|use_block ... without|but|not_found|must
     - no tool call|output found
     - unable|failed to parse|convert grammar|schema
     - 400 internal error algo
@@ -232,10 +233,12 @@ signs:
   crash:
     - cuda|hip|nccl error
     - validation error for ... response|chunk
+    - response validation
     - invalid|malformed|unexpected ... from upstream|provider
     - invalid model output
-  not-charged:
+  not-a-bill:
     - no $money charged|deducted|consumed|used
+    - retry|time|thinking|reasoning budget
 
 # When the provider surely did no work, so that even a call with effects may be repeated.
 neverBegan:
@@ -313,7 +316,7 @@ rules:
   # The check itself broke, so its words say nothing of the account or the request.
   - name: check-failed
     phrases:
-      - auth|authentication|authorization|billing|subscription|quota|moderation|filter|safety service|server|backend ... unavailable|down|internal_error|timed_out
+      - auth|authentication|authorization|billing|subscription|quota|moderation|filter|safety check? service|server|backend ... unavailable|down|failed|internal_error|timed_out
       - $not reach database
       - authentication error ... connection_attempt_failed|query_engine
       - unable_to|failed_to|could_not verify|check|fetch|query membership|subscription|balance|quota|credit
@@ -373,12 +376,12 @@ rules:
       - resource_pack|resource_package|charge_resource $spent|exhaust
       - user|token quota not_enough|exhausted|used_up
       - insufficient user|token quota
-      - exceeded_current_quota_error|pre_consume_token_quota|free_tier_only
+      - exceeded_current_quota_error|free_tier_only
       - 余额|额度|余量|积分|点数|资源包|配额|金额|套餐 $用完
       - 预扣费|无可用资源包
       - code 1113|30001|30011
       - status code 1008|1028
-    unless: short-window|not-charged
+    unless: short-window|not-a-bill
     class: quota
     advice: add_credit
     summary: the account is out of credit or over its spending limit
@@ -535,13 +538,12 @@ rules:
     phrases:
       - $over|longer|larger|greater|over|beyond|fit|overflow|out_of ... $window|available_context|maximum_context|max_context|n_ctx
       - $window ... exceed|exceeded|overflow|full|too_small|too_long|not_enough
-      - maximum|max $window|prompt_length|input_length|prompt_token|input_token
+      - maximum|max $window|prompt_length|input_length
       - context overflow|full|exceeded|shift_disabled
       - $prompt|token ... too long
-      - $prompt token|length ... exceed|exceeded|must_less|must_at_most|too_large
+      - $prompt length ... exceed|exceeded|must_less|must_at_most|too_large
       - too large for model
       - input|prompt too large
-      - too many input|prompt|total_text token|byte
       - token in prompt ... exceed
       - input token max new token must
       - input ... must less than ... token
@@ -559,10 +561,12 @@ rules:
     advice: shrink_request
     summary: the request is longer than the model's context
 
+  # On a 429 these words mean a limit on tokens a minute.
   - name: too-many-tokens
     phrases:
-      - too many token
-      - max token per request
+      - too many input|prompt|total_text? token|byte
+      - $prompt token ... exceed|exceeded|must_less|must_at_most|too_large
+      - maximum|max prompt_token|input_token|token_per_request
       - prompt|input|message ... exceed|exceeded ... token|length|character
       - $over model|maximum|max ... token_limit|number_of_token|message_token
       - max token must at least 1 got
@@ -576,7 +580,8 @@ rules:
   - name: too-large
     phrases:
       - request|payload|entity|body|image|file|content too large|big
-      - request|payload|body|image|file size? exceed|exceeded ... size|byte|mb|maximum|limit
+      - request|payload|body|image|file exceed|exceeded ... size|byte|mb
+      - request|payload|body|image|file size exceed|exceeded ... maximum|limit
     unless: throttle|timed-out|busy|429|503
     class: invalid_request
     advice: shrink_request
@@ -618,7 +623,7 @@ rules:
       - 鉴权失败|认证失败|验证失败|身份验证|未授权
       - error code 13|14|110|111
       - status code 1004|2049
-    unless: 429|throttle|timed-out|connecting
+    unless: 429|throttle|timed-out|connecting|busy
     coarseCodes: [AUTH, INVALID_CREDENTIAL, MISSING_CREDENTIAL]
     class: auth
     advice: fix_credentials
@@ -678,7 +683,7 @@ rules:
       - unknown|invalid|no_such|unsupported|not_valid|nonexistent provider_for? model|deployment
       - 404 not found
       - model identifier|id|name? invalid|not_supported|not_open|disabled
-      - no endpoint|route|allowed_provider found|available
+      - no endpoint_found|route_found|allowed_provider
       - no available channel
       - channel not found
       - no model loaded
@@ -687,7 +692,7 @@ rules:
       - model ... no provider
       - $not find model|deployment
       - 模型 ... 不存在|下线|未找到|未配置|未开通
-      - 无可用渠道|可用渠道不存在
+      - 无可用渠道|可用渠道不存在|不支持请求模型|不支持模型
       - code 1211|20012
     unless: 429|busy|cut|connecting|try-later|crash
     coarseCodes: [NO_ADAPTER, UNKNOWN_MODEL]
@@ -917,7 +922,7 @@ rules:
       - broken|closed resource error
       - chunk size|length
       - no http response
-      - doctype|html ... not valid json
+      - unexpected token doctype|html
       - read|write|protocol|io|decoding|payload error|exception
       - error sending|reading|decoding
       - json decode error

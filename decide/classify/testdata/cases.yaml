@@ -103,6 +103,7 @@ model-loading:
 no-such-model:
   - {status: 503, message: 模型 m 无可用渠道}
   - {code: NO_ADAPTER, message: nothing serves it}
+  - {status: 503, message: 该分组不支持您请求的模型}
 model-cannot-run:
   - {status: 500, message: the model requires more GPU memory than is free, transient: false}
   - {status: 400, message: Model loading stopped for insufficient system resources, transient: false}
@@ -116,6 +117,7 @@ overloaded:
   - {status: 429, message: "High demand: the request exceeds the size allowed at peak"}
   - {status: 503, message: "Busy: maximum pending requests exceeded"}
   - {status: 200, body: '{"choices":[{"finish_reason":"insufficient_system_resource"}]}'}
+  - {status: 503, message: No credentials available}
 quota-as-throttle:
   - {status: 429, message: usage allocated quota exceeded}
   - {status: 429, provider: dashscope.aliyuncs.com, code: insufficient_quota, message: quota}
@@ -174,6 +176,8 @@ server-error:
   - {status: 500, code: server_error, message: "Failed to parse input at pos 9: invalid api key"}
   - {error: The provider returned an error}
   - {status: 500, code: invalid_model_output, message: Try again later}
+  - {error: An error was encountered while running the model}
+  - {status: 500, code: server_error, message: The request exceeded the maximum time}
 upstream-lost:
   - {status: 503, body: "reset reason: connection termination"}
 network-error:
@@ -220,6 +224,8 @@ status-429:
   - {status: 429, code: QUOTA, message: "id req_011CTpmQuota413"}
   - {status: 400, body: '{"error":{"code":429}}', recognized: true}
   - {error: '{"$metadata":{"httpStatusCode":429}}'}
+  - {status: 429, message: Input token limit exceeded}
+  - {status: 429, message: Retry budget exhausted}
 status-timeout: [{status: 504}]
 status-overloaded:
   - {status: 503, retryAfter: "Wed, 21 Oct 2026 07:28:20 GMT", headers: {Date: "Wed, 21 Oct 2026 07:28:00 GMT"}, hintMs: 20000}
