@@ -43,6 +43,7 @@ signs:
   quote-cue:
     - input_value|invalid_type_string|unknown_variant|received_model_group|original_request|tool_call_raw|malformed_sse_payload
     - parse input at pos
+    - typically_indicates|likely_cause # a gateway's guesses
     - transfer_encoding|content_length error # aiohttp follows these with a 400 that no server sent
 
   # Besides these, the reader works out some facts:
@@ -81,7 +82,7 @@ signs:
   throttle:
     - rate|request_rate|frequency limit|limited|limiting|exceeded
     - ratelimit|ratelimited|throttle|throttled|throttling|slow_down|too_frequent|too_frequently|too_quickly|too_fast|rate_too_high
-    - too many ... request|call|connection
+    - too many ... request|call|connection|pending
     - too many token please? wait
     - resource exhausted
     - 限流|限速|请求过多|次数过多|流控
@@ -190,6 +191,7 @@ signs:
   own-fault:
     - internal server? error
     - server error
+    - service|upstream temporarily? unavailable
     - failed|unable to get response
     - upstream request? timeout|timed_out|unreachable|connect_error
     - internal network failure|error
@@ -200,7 +202,8 @@ signs:
     - wait before trying|retrying
     - 稍后|稍候|暂时
   malformed:
-    - invalid|unknown|unsupported|unrecognized|unexpected|missing|illegal|incorrect required? parameter|param|argument|field|value|keyword|property|signature|endpoint|schema|json_schema|role|image|type|method|request_argument|api_parameter
+    - invalid|unknown|unsupported|unrecognized|unexpected|missing|illegal|incorrect required? parameter|param|field|value|keyword|property|signature|endpoint|schema|json_schema|role|image|type|method|request_argument|api_parameter
+    - unknown|unsupported|unrecognized|unexpected|missing argument # Google calls any 400 an invalid argument
     - validation error|exception|failed
     - field required
     - extra input|field not permitted
@@ -632,7 +635,7 @@ rules:
   - name: region-blocked
     phrases:
       - country|region|location|territory ... $not supported
-      - unsupported country|region|location
+      - unsupported|unavailable_in country|region|location
       - $not available|allowed|supported in|from country|region|location|unsupported_country
     class: auth
     advice: switch_provider
@@ -725,7 +728,7 @@ rules:
 
   - name: overloaded
     when: [busy]
-    unless: malformed|404|504|522|524
+    unless: malformed|404
     class: overloaded
     advice: retry_later
     summary: the provider has no capacity just now
@@ -849,14 +852,21 @@ rules:
 
   - name: relayed-refusal
     phrases:
-      - bad|invalid request error
+      - bad request error
       - 400 bad request
       - status|code|error|http|returned 400|422
     when: [500|502]
-    unless: own-fault|try-later|timed-out|cut|connecting
+    unless: try-later|timed-out|cut|connecting
     class: invalid_request
     advice: fix_request
     summary: a relay reports the provider's refusal as its own fault
+
+  - name: refusal-as-fault
+    when: [invalid-request, 500]
+    unless: server-fault|crash|try-later|timed-out|cut|connecting
+    class: invalid_request
+    advice: fix_request
+    summary: the server reports a bad request as its own fault
 
   - name: relayed-denial
     phrases:

@@ -96,6 +96,7 @@ bad-key:
   - {status: 500, message: "No Authorization header was sent"}
 region-blocked:
   - {status: 400, message: Your location is not supported}
+  - {status: 403, message: Service unavailable in your region}
 routes-cooling-down:
   - {status: 429, message: "No deployments available. Try again in 5 seconds", hintMs: 5000}
 model-loading:
@@ -131,6 +132,7 @@ rate-limit:
   - {code: RATE_LIMIT, message: wait}
   - {error: "Too many tokens, wait a little"}
   - {status: 200, body: '{"throttlingException":{"message":"The request rate is too high"}}'}
+  - {status: 400, code: INVALID_ARGUMENT, message: The fetcher was throttled}
 quota-exceeded:
   - {status: 403, message: Quota exceeded}
 malformed-request:
@@ -178,6 +180,7 @@ server-error:
   - {status: 500, code: invalid_model_output, message: Try again later}
   - {error: An error was encountered while running the model}
   - {status: 500, code: server_error, message: The request exceeded the maximum time}
+  - {status: 502, message: Bad gateway. This typically indicates an overloaded origin}
 upstream-lost:
   - {status: 503, body: "reset reason: connection termination"}
 network-error:
@@ -205,6 +208,7 @@ quota-resets-later:
 relayed-refusal:
   - {status: 500, message: "upstream gave status code 400"}
   - {status: 502, message: "Provider error 400: no"}
+  - {status: 500, message: "InternalServerError: the model gave status 400"}
 relayed-denial:
   - {status: 500, message: This key is not allowed to use the model}
   - {status: 500, message: 'ProviderException - {"http_code":"401"}'}
@@ -212,6 +216,9 @@ no-such-model-behind-relay:
   - {status: 429, code: model_not_found, message: 负载已饱和，请稍后再试}
 fault-as-denial:
   - {status: 403, code: server_error, message: the origin sent no JSON}
+  - {status: 403, code: upstream_unavailable, message: Retry later}
+refusal-as-fault:
+  - {status: 500, code: invalid_request_error, message: no}
 status-429:
   - {status: 429, message: "upstream said Retry-After: 30", hintMs: 30000}
   - {status: 429, message: Retry after 3 attempts failed}
