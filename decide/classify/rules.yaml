@@ -421,7 +421,7 @@ rules:
       - 服务未开通|停服|计费状态
       - 套餐|订阅|会员|试用 ... 到期|过期|失效|未开放|不支持|不包含
       - code 1309|1311|1314|1315
-    unless: short-window|short-wait
+    unless: short-window|short-wait|503
     class: quota
     advice: add_credit
     summary: the account's plan has run out or does not cover this call
@@ -856,7 +856,7 @@ rules:
       - 400 bad request
       - status|code|error|http|returned 400|422
     when: [500|502]
-    unless: try-later|timed-out|cut|connecting
+    unless: try-later|timed-out|connecting
     class: invalid_request
     advice: fix_request
     summary: a relay reports the provider's refusal as its own fault

@@ -209,6 +209,7 @@ relayed-refusal:
   - {status: 500, message: "upstream gave status code 400"}
   - {status: 502, message: "Provider error 400: no"}
   - {status: 500, message: "InternalServerError: the model gave status 400"}
+  - {status: 502, message: "Stream closed: 400 Bad Request"}
 relayed-denial:
   - {status: 500, message: This key is not allowed to use the model}
   - {status: 500, message: 'ProviderException - {"http_code":"401"}'}
@@ -237,6 +238,7 @@ status-timeout: [{status: 504}]
 status-overloaded:
   - {status: 503, retryAfter: "Wed, 21 Oct 2026 07:28:20 GMT", headers: {Date: "Wed, 21 Oct 2026 07:28:00 GMT"}, hintMs: 20000}
   - {code: HTTP_503, message: no}
+  - {status: 503, message: 停服维护中}
 status-not-implemented: [{status: 501, recognized: false}]
 status-origin-tls: [{status: 526}]
 status-server: [{error: "502 status code (no body)"}, {status: 999}]
