@@ -85,11 +85,21 @@ func (r *reader) classify() (Result, *rule) {
 	if rule.Class != Transport || hint.source != proseSource { // "connection reset after 30s" is no wait
 		result.HintMs, result.HintSource = hint.ms, hint.source
 	}
-	if r.signs.has(toldToRetry) != r.signs.has(toldToStop) && r.signs.has(toldToRetry) != rule.Transient && rule.Class != Canceled {
+	if r.isOverruled(rule) {
 		result.Transient, result.Recognized, result.Rule = !rule.Transient, true, "server-verdict"
 		result.Summary = rule.overruled
 	}
 	return result, rule
+}
+
+// isOverruled reports whether the server's own word on retrying goes against a rule.
+// Gateways say "retry" on every 429, so that does not refill an account which the body shows to be empty.
+func (r *reader) isOverruled(rule *rule) bool {
+	retry := r.signs.has(toldToRetry)
+	if retry == r.signs.has(toldToStop) || retry == rule.Transient || rule.Class == Canceled {
+		return false
+	}
+	return !retry || rule.Class != Quota || r.status != 429
 }
 
 // choose returns the first rule that holds. The coarse code that a caller gave the

@@ -11,6 +11,8 @@ import (
 // maxBuckets bounds the spent limits whose reset headers are looked up.
 const maxBuckets = 8
 
+const resetHeaderSource = "the reset header of a spent limit"
+
 // labelHeaders name the error or the limit, and are read like a code in the body.
 var labelHeaders = []string{"x-amzn-errortype", "x-ratelimit-type", "cf-mitigated"}
 
@@ -27,6 +29,8 @@ func (r *reader) headers() {
 			r.noteWait(inRetryAfterHeader, "the Retry-After header", wait.Value(value, time.Second, r.clock))
 		case isNamed(name, "x-should-retry") && !r.succeeded(): // a 2xx's headers were sent before it failed
 			r.verdict(value)
+		case isNamed(name, "ratelimit"):
+			r.standardLimits(value)
 		case slices.ContainsFunc(labelHeaders, func(label string) bool { return isNamed(name, label) }):
 			hasLabel = true
 		case value == "0" || value == "rejected":
@@ -55,9 +59,20 @@ func (r *reader) spentBucket(name string) {
 	if !found || !strings.Contains(before, "limit") || strings.Contains(before, "overage") {
 		return
 	}
-	r.noteWait(inResetHeader, "the reset header of a spent limit", wait.Reset(r.header(before+"reset"+after), r.clock))
+	r.noteWait(inResetHeader, resetHeaderSource, wait.Reset(r.header(before+"reset"+after), r.clock))
 	if r.failure.Status == 429 {
 		r.labeled("spent", strings.Replace(name, "limit", "", 1))
+	}
+}
+
+// standardLimits reads the IETF's RateLimit header, in which "api";r=0;t=55 means
+// that nothing of a limit remains for 55 s.
+func (r *reader) standardLimits(value string) {
+	for limit := range strings.SplitSeq(strings.ReplaceAll(value, " ", ""), ",") {
+		if _, reset, found := strings.Cut(limit, ";t="); found && strings.Contains(limit+";", ";r=0;") {
+			reset, _, _ = strings.Cut(reset, ";")
+			r.noteWait(inResetHeader, resetHeaderSource, wait.Value(reset, time.Second, r.clock))
+		}
 	}
 }
 

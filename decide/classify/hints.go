@@ -28,6 +28,7 @@ const (
 const (
 	shortWaitMs = 2 * 60_000 // up to here a limit is a throttle, whatever its window
 	hoursWaitMs = 60 * 60_000
+	longestWait = 64 // bytes; no wait takes more to write
 	proseSource = "the message"
 )
 
@@ -57,10 +58,15 @@ func (r *reader) hint() hint {
 	return hint{}
 }
 
+// spanBefore returns the end of text from where a span such as 1分30秒 starts.
+func spanBefore(text string) string {
+	text = text[max(0, len(text)-longestWait):]
+	return text[len(strings.TrimRight(text, "0123456789. 毫秒分钟小时天之后再请重尝试")):]
+}
+
 // waitInProse reads the span or the time that follows words such as "try again in".
 func (r *reader) waitInProse(text string) {
-	const longest = 64 // bytes; no wait takes more to write
-	text = strings.TrimLeft(text[:min(len(text), longest)], ` :=~"'\`)
+	text = strings.TrimLeft(text[:min(len(text), longestWait)], ` :=~"'\`)
 	if text == "" || !isDigit(text[0]) || r.waits[inProse].ms > 0 {
 		return
 	}

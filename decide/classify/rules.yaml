@@ -25,8 +25,8 @@ synonyms:
   用完: 不足|用尽|耗尽|用完|不够|为零|用光
 
 signs:
-  # Cues. The reader takes a wait from after the first, a number from the end of the
-  # next three, and ignores what follows the last.
+  # Cues. The reader takes a wait from after the first and from the end of the second,
+  # a number from the end of the next three, and ignores what follows the last.
   wait-cue:
     - again|retry|retrying_possible|available|replenished|reset|refresh|renew|resume|recover in|after about|approximately|around?
     - again|retry|reset|available|refresh|renew|access at|on
@@ -34,6 +34,8 @@ signs:
     - retry|reset delay|time|starting_from
     - until|cooldown|cooling_down_for
     - 请|请在|请于|等待|将在|将于|重置时间|恢复时间
+  wait-end-cue:
+    - 秒|分钟|小时 后|之后 重试|再试|再尝试
   status-cue:
     - 'code|status|http|error|exception|rejected|returned|response|responded_with|failed|http_1_1|状态码 #'
   limit-cue:
@@ -140,6 +142,7 @@ signs:
     - payload not completed
     - stream error stream id
     - remote protocol error
+    - connection_not_ready|dispatch_task_gone # hyper calls these "canceled"
     - chunked encoding
     - unterminated string
     - type error terminated

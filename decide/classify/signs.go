@@ -20,6 +20,7 @@ const (
 	toldToStop
 	// Cues: phrases that say how to read the text beside them.
 	waitCue
+	waitEndCue
 	statusCue
 	limitCue
 	requestedCue
@@ -30,7 +31,7 @@ const (
 var knownNames = [knownSigns]string{
 	"short-wait", "named-wait", "wait-of-hours", "requested-over-limit", "limit-of-zero", "error-in-success",
 	"blank-body", "answer-shape", "output", "error-text", "told-to-retry", "told-to-stop",
-	"wait-cue", "status-cue", "limit-cue", "requested-cue", "quote-cue",
+	"wait-cue", "wait-end-cue", "status-cue", "limit-cue", "requested-cue", "quote-cue",
 }
 
 // signSet is a set of signs.

@@ -114,8 +114,12 @@ func (r *reader) labeled(label, text string) bool {
 
 // cue reads what a cue that ends at text[end] points to, and reports whether to read on.
 func (r *reader) cue(cue sign, text string, end int) bool {
-	if cue == waitCue {
+	switch cue {
+	case waitCue:
 		r.waitInProse(text[end:])
+		return true
+	case waitEndCue:
+		r.waitInProse(spanBefore(text[:end]))
 		return true
 	}
 	start := end

@@ -23,6 +23,7 @@ budget-in-flight:
   - {status: 402, code: in_flight_budget_exhausted, message: wait for other calls}
   - {status: 402, body: '{"error":{"metadata":{"limit_source":"in_flight_budget"}}}'}
 no-balance:
+  - {status: 429, headers: {x-should-retry: "true"}, message: Insufficient balance}
   - {status: 429, message: "Insufficient balance. Concurrency: 1"}
 asks-for-payment:
   - {status: 403, message: Please top up}
@@ -54,6 +55,7 @@ short-window-limit:
   - {status: 429, code: QUOTA, message: quota exceeded for tokens per minute}
   - {status: 429, message: "Limit 900 tokens per min, Used 800, Requested 200. Try again in 1m0.5s", hintMs: 60500}
   - {status: 429, message: 请求过于频繁，请在 30 秒后重试, hintMs: 30000}
+  - {status: 429, message: 每分钟最多 10 次，1分30秒后再试, hintMs: 90000}
 limit-frees-soon:
   - {status: 429, message: "Rate limit on requests per day. Try again in 8.64s.", hintMs: 8640}
 limit-frees-later:
@@ -154,6 +156,7 @@ cannot-connect:
   - {error: "connect ECONNREFUSED 127.0.0.1:443", neverBegan: true}
   - {error: "read ECONNRESET, then ECONNREFUSED"}
 connection-lost:
+  - {error: "error sending request: operation was canceled: connection was not ready"}
   - {error: connection reset after 30s}
   - {status: 200, error: "stream ended before its final event: unexpected EOF"}
   - {error: "[WinError 10054] Eine Verbindung wurde getrennt"}
@@ -227,6 +230,7 @@ status-429:
   - {status: 429, retryAfter: "7200", hintMs: 7200000, transient: true, recognized: false}
   - {status: 429, retryAfter: "9", headers: {Retry-After-MS: "8514.2", retry-after: "1"}, hintMs: 8515}
   - {status: 429, retryAfter: "-1", headers: {retry-after-ms: "0", Retry-After: "2"}, hintMs: 2000}
+  - {status: 429, headers: {RateLimit: '"day";r=90;t=8000, "api"; r=0; t=55'}, hintMs: 55000}
   - {status: 429, headers: {x-ratelimit-remaining-tokens: "0", x-ratelimit-reset-tokens: 7.66s, x-ratelimit-remaining-requests: "5", x-ratelimit-reset-requests: 2m}, hintMs: 7660}
   - {status: 429, body: '{"error":{"metadata":{"headers":{"X-RateLimit-Reset":"1893456030000"}}}}', hintMs: 30000}
   - {status: 429, code: QUOTA, message: "id req_011CTpmQuota413"}
