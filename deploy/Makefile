@@ -4,9 +4,9 @@ LONG_TEST := go test -tags long -count 1 -v -run
 
 .PHONY: test lint generate soak prometheus kubernetes
 
-# promtool cannot be built with `go install`. Debian has it in the package prometheus.
+# promtool cannot be built with `go install`. Debian has it in the package prometheus, which .ci/run fetches.
 test:
-ifeq ($(shell command -v promtool)$(CI),)
+ifeq ($(shell command -v promtool),)
 	@echo 'deploy: SKIPPED the alert tests, since promtool is not installed'
 else
 	promtool test rules prometheus/alerts_test.yaml
