@@ -17,13 +17,18 @@ func benchEngine(requests mix, _ string) {
 	for _, request := range requests {
 		list, bodies = append(list, wire.Request(request)), append(bodies, []byte(request.Body))
 	}
-	ours := timeDecisions(decide.Builtin(), list...)
-	theirs := timeCalls(func() {
+	unmarshal := func() {
 		for _, body := range bodies {
 			var value any
 			_ = json.Unmarshal(body, &value) // a body that is not JSON fails early, in the yardstick's favour
 		}
-	}) / float64(len(bodies))
+	}
+	var decisions, unmarshals []float64
+	for range rounds {
+		decisions = append(decisions, timeDecisions(decide.Builtin(), list...))
+		unmarshals = append(unmarshals, timeCalls(unmarshal)/float64(len(bodies)))
+	}
+	ours, theirs := median(decisions), median(unmarshals)
 	fmt.Printf("a decision %.2f µs, json.Unmarshal of its body %.2f µs: ratio %.2f\n\n", ours, theirs, ours/theirs)
 	benchBodies()
 	benchGroups()

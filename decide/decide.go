@@ -69,11 +69,11 @@ func (e *evaluation) decide() {
 		retryable = e.settings.Retries()
 	}
 	e.MaxDelayMs = uint32(e.settings.MaxDelayMs.Value)
+	var w wait
 	if retryable {
-		e.MaxRetries = e.settings.MaxRetries.Value
+		e.MaxRetries, w = e.settings.MaxRetries.Value, e.plan()
 	}
 
-	w := e.plan()
 	if e.Reason = e.refusal(retryable, w); e.Reason != 0 {
 		e.Action, e.Advice = Fail, e.advice()
 	} else {

@@ -97,18 +97,13 @@ func (r *reader) prose(text string) bool {
 // labeled finds the signs in text, which is the value of the field or header
 // called label. It reports false if a quotation cut the search short.
 func (r *reader) labeled(label, text string) bool {
-	return r.book.index.Scan(label, text, func(p *phrase.Phrase, end int) bool {
-		for _, tag := range p.Tags {
-			s := sign(tag)
-			if r.phrases != nil && !r.signs.has(s) {
-				r.phrases[s] = p.String()
-			}
-			r.signs.add(s)
-			if s < knownSigns && !r.cue(s, text, end) {
-				return false
-			}
+	return r.book.index.Scan(label, text, func(tag int, p phrase.Phrase, end int) bool {
+		s := sign(tag)
+		if r.phrases != nil && !r.signs.has(s) {
+			r.phrases[s] = r.book.index.Spell(p)
 		}
-		return true
+		r.signs.add(s)
+		return s < waitCue || s >= knownSigns || r.cue(s, text, end)
 	})
 }
 

@@ -24,7 +24,7 @@ func TestScan(t *testing.T) {
 	} {
 		x := NewIndex("is")
 		x.Add(c.pattern, 1)
-		if got := !x.Scan("", c.text, func(*Phrase, int) bool { return false }); got != c.want {
+		if got := !x.Scan("", c.text, func(int, Phrase, int) bool { return false }); got != c.want {
 			t.Errorf("%q in %q: got %v", c.pattern, c.text, got)
 		}
 	}
