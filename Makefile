@@ -37,6 +37,7 @@ breaking: $(BUF) ## Check that the API has only grown since SINCE (default: befo
 
 generate: $(BUF) $(GENERATORS) ## Regenerate code from proto/
 	PATH="$(subst / ,/:,$(dir $(GENERATORS))):$$PATH" $(BUF) generate
+	$(BUF) build --as-file-descriptor-set --exclude-imports --output service/decider.binpb
 	@for part in $(PARTS); do $(MAKE) -C $$part generate; done
 
 bench: build $(OPA) $(GHZ) ## Measure beside an empty gRPC server and OPA; needs Linux and h2load

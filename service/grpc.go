@@ -14,7 +14,6 @@ import (
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/health/grpc_health_v1"
 	"google.golang.org/grpc/keepalive"
-	"google.golang.org/grpc/reflection"
 	"google.golang.org/grpc/status"
 
 	"github.com/retry-decider/decider/decide"
@@ -61,7 +60,7 @@ func (s *server) newGRPCServer() *grpc.Server {
 	server := grpc.NewServer(options...)
 	server.RegisterService(s.metrics.Measure(deciderv1.DeciderService_ServiceDesc), s.api)
 	grpc_health_v1.RegisterHealthServer(server, s.health)
-	reflection.Register(server)
+	registerReflection(server)
 	return server
 }
 

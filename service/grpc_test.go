@@ -139,6 +139,16 @@ func TestReflectionAndHealth(t *testing.T) {
 	}
 }
 
+func TestReflectionHasComments(t *testing.T) {
+	t.Parallel()
+	stream := must(grpc_reflection_v1.NewServerReflectionClient(serve(t).conn).ServerReflectionInfo(t.Context()))
+	question := &grpc_reflection_v1.ServerReflectionRequest_FileContainingSymbol{FileContainingSymbol: "decider.v1.DecideRequest"}
+	if err := stream.Send(&grpc_reflection_v1.ServerReflectionRequest{MessageRequest: question}); err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, string(must(stream.Recv()).GetFileDescriptorResponse().GetFileDescriptorProto()[0]), "Attempts so far")
+}
+
 func TestDebugLogShowsACallsChain(t *testing.T) {
 	t.Parallel()
 	quiet, verbose := serve(t), serve(t, "--policy", newFile(t, fixedPolicy(7)), "--log-level", "debug")
