@@ -77,7 +77,8 @@ func (r *reader) group(n *yamldoc.Node) Group {
 func groupLayer(name string) string { return "group " + name }
 
 func (r *reader) checkName(name string, at Pos) {
-	if name == "" || len(name) > maxNameBytes || strings.ContainsFunc(name, func(c rune) bool { return !unicode.IsPrint(c) }) {
+	breaksLines := func(c rune) bool { return unicode.In(c, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) }
+	if name == "" || len(name) > maxNameBytes || strings.ContainsFunc(name, breaksLines) {
 		r.Errorf(at, "a name must be 1 to %d bytes of printable text on one line; rename it", maxNameBytes)
 	}
 }

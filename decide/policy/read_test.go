@@ -106,6 +106,14 @@ func TestVersionFollowsMeaning(t *testing.T) {
 	}
 }
 
+func TestNames(t *testing.T) {
+	for name, loads := range map[string]bool{`限流 1`: true, `👩\u200d💻`: true, `a\nb`: false, `a\e[31m`: false, `a\u202eb`: false} {
+		if _, err := Read("f", []byte(strings.Replace(clean, "name: a", `name: "`+name+`"`, 1))); (err == nil) != loads {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	bomb := "a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
 	merges := "a0: &a0 {k: v}\n"
