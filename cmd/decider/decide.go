@@ -42,7 +42,7 @@ type answerFlags struct{ policyPath, addr string }
 
 func (f *answerFlags) addFlags(cmd *cobra.Command, byDefault string) {
 	addPolicyFlag(cmd, &f.policyPath, "decide in this process with the policy in `FILE` (default: "+byDefault+")")
-	cmd.Flags().StringVar(&f.addr, "addr", "", "ask the server at `ADDR`; credentials come from DECIDER_TOKEN, DECIDER_CA and the like")
+	addAddrFlag(cmd, &f.addr)
 }
 
 // use hands the answerer to work. An error from a server is a gRPC status.

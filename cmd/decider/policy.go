@@ -38,7 +38,7 @@ func newPolicy() *cobra.Command {
 			return err
 		},
 	}
-	cmd.Flags().StringVar(&addr, "addr", "", "ask the server at `ADDR`; credentials come from DECIDER_TOKEN, DECIDER_CA and the like")
+	addAddrFlag(cmd, &addr)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the status as a GetPolicyResponse in protobuf JSON")
 	return cmd
 }

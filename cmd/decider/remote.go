@@ -16,6 +16,10 @@ import (
 // rpcTimeout bounds each call that a command makes to a server.
 const rpcTimeout = 5 * time.Second
 
+func addAddrFlag(cmd *cobra.Command, addr *string) {
+	cmd.Flags().StringVar(addr, "addr", "", "ask the server at `ADDR`; credentials come from DECIDER_TOKEN, DECIDER_CA and the like")
+}
+
 // connect dials the server at addr with the environment's credentials.
 func connect(addr string) (*grpc.ClientConn, error) {
 	config, err := dial.FromEnv()

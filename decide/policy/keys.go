@@ -82,14 +82,14 @@ func (s *Settings) List() []Shown {
 	return list
 }
 
-// SettingNames returns every key that base or a group's policy may have.
-func SettingNames() []string {
+// settingNames holds every key that base or a group's policy may have.
+var settingNames = func() []string {
 	names := make([]string, len(settingKeys))
 	for i, key := range settingKeys {
 		names[i] = key.name
 	}
 	return names
-}
+}()
 
 func show(value any) string {
 	if value == int64(Unlimited) {

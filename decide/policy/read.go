@@ -153,8 +153,6 @@ func (r *reader) base(n *yamldoc.Node) {
 	}
 }
 
-var settingNames = SettingNames()
-
 func (r *reader) settings(n *yamldoc.Node, what, layer string) Settings {
 	var s Settings
 	fields := r.Fields(n, what, settingNames...)

@@ -14,9 +14,6 @@ import (
 
 var matchKeys = []string{"statusCodes", "errorRegex", "responsePath", "valueIn", "classes", "transient", "providers", "models", "any"}
 
-// MatchNames returns every key that a match may have.
-func MatchNames() []string { return append([]string(nil), matchKeys...) }
-
 func (r *reader) match(n *yamldoc.Node) *Match {
 	if n == nil {
 		return nil
