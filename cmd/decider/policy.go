@@ -14,6 +14,7 @@ import (
 
 	"github.com/retry-decider/decider/decide/policy"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/internal/page"
 )
 
 func newPolicy() *cobra.Command {
@@ -74,6 +75,9 @@ func describePolicyStatus(s *deciderv1.GetPolicyResponse) string {
 		for problem := range strings.SplitSeq(s.LastError, "\n") {
 			rows = append(rows, "error    "+problem)
 		}
+	}
+	for i, row := range rows {
+		rows[i] = page.Plain(row)
 	}
 	return strings.Join(rows, "\n")
 }
