@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/retry-decider/decider/decide"
-	"github.com/retry-decider/decider/internal/wire"
+	"github.com/retry-decider/decider/service/convert"
 )
 
 // benchEngine times the engine as a library.
@@ -15,7 +15,7 @@ func benchEngine(requests mix, _ string) {
 	var list []decide.Request
 	var bodies [][]byte
 	for _, request := range requests {
-		list, bodies = append(list, wire.Request(request)), append(bodies, []byte(request.Body))
+		list, bodies = append(list, convert.Request(request)), append(bodies, []byte(request.Body))
 	}
 	unmarshal := func() {
 		for _, body := range bodies {

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/cases"
+	"github.com/retry-decider/decider/service/casefile"
 )
 
 var (
@@ -34,7 +34,7 @@ func main() {
 		log.Fatal(serveEmpty(*emptyAt))
 	}
 	var requests mix
-	for _, c := range must(cases.ReadFile(*mixPath)) {
+	for _, c := range must(casefile.ReadFile(*mixPath)) {
 		requests = append(requests, c.Request)
 	}
 	scratch := must(os.MkdirTemp("", "decider-bench"))

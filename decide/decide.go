@@ -20,7 +20,7 @@ func (p *Policy) Decide(req *Request, now time.Time) (Decision, error) {
 		RetryAfter: req.RetryAfter, Provider: req.Provider, Headers: req.Headers,
 	}
 	e := evaluation{policy: p, req: *req}
-	e.Failure = classify.Classify(&failure, now)
+	e.Classification = classify.Classify(&failure, now)
 	if req.Explain {
 		e.traceFailure(classify.Evidence(&failure, now))
 	}
@@ -31,12 +31,12 @@ func (p *Policy) Decide(req *Request, now time.Time) (Decision, error) {
 // Redecide decides again about a failure of which the classification was kept,
 // but not the body or the error text. sure is false if a group's errorRegex or
 // responsePath needed them, so that the decision may not be the real one.
-func (p *Policy) Redecide(req *Request, failure classify.Result) (d Decision, sure bool, err error) {
+func (p *Policy) Redecide(req *Request, failure classify.Classification) (d Decision, sure bool, err error) {
 	if err := req.validate(); err != nil {
 		return Decision{}, false, err
 	}
 	e := evaluation{policy: p, req: *req}
-	e.Failure = failure
+	e.Classification = failure
 	e.decide()
 	return e.Decision, !e.readBody, nil
 }

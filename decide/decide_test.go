@@ -16,7 +16,7 @@ func Example() {
 	if err != nil {
 		panic(err)
 	}
-	fmt.Println(decision.Action, decision.DelayMs, decision.Reason, decision.Failure.Class)
+	fmt.Println(decision.Action, decision.DelayMs, decision.Reason, decision.Classification.Class)
 	// Output: retry 8515 server_hint rate_limit
 }
 
@@ -82,7 +82,7 @@ func TestRedecideKnowsWhenItNeedsTheBody(t *testing.T) {
 	for status, wantSure := range map[uint32]bool{503: true, 404: false} {
 		req := decide.Request{Status: status, Attempt: 1, RequestID: "a"}
 		first := mustDecide(t, p, req)
-		again, sure, err := p.Redecide(&req, first.Failure)
+		again, sure, err := p.Redecide(&req, first.Classification)
 		if err != nil || sure != wantSure || again.Message != first.Message {
 			t.Errorf("%d: got %+v, sure %t, %v", status, again, sure, err)
 		}

@@ -17,7 +17,7 @@ type Decision struct {
 	Advice  classify.Advice // only on a fail
 	Message string          // one line for a person; never quotes the body or the error
 
-	Failure classify.Result // what happened, and the wait that the server named
+	Classification classify.Classification // what happened, and the wait that the server named
 
 	Group         string // the group that applied, or "base"
 	GroupIndex    int    // its place in the policy's groups, from 0; -1 for base

@@ -25,7 +25,7 @@ func (e *evaluation) plan() wait {
 	var w wait
 	w.backoff, w.least, w.most = s.Backoff(e.req.Attempt)
 	if s.RetryAfter.Value != policy.HintIgnore && !e.hintTooLong() {
-		w.hint = int64(e.Failure.HintMs)
+		w.hint = int64(e.Classification.HintMs)
 	}
 	exact := w.hint > 0 && s.RetryAfter.Value == policy.HintExact
 	if exact || w.hint > 0 && e.req.Attempt == 1 {

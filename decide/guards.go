@@ -36,7 +36,7 @@ func (e *evaluation) repeatsOutput() bool {
 func (e *evaluation) repeatsEffect() bool {
 	status := e.req.Status
 	refused := status/100 == 4 && status != 408 && status != 499
-	neverBegan := (refused || e.Failure.NeverBegan) && !e.req.OutputStarted
+	neverBegan := (refused || e.Classification.NeverBegan) && !e.req.OutputStarted
 	return e.req.NonIdempotent && !neverBegan
 }
 
@@ -46,7 +46,7 @@ func (e *evaluation) overBudget() bool {
 }
 
 func (e *evaluation) hintTooLong() bool {
-	return e.settings.RetryAfter.Value != policy.HintIgnore && int64(e.Failure.HintMs) > e.settings.MaxDelayMs.Value
+	return e.settings.RetryAfter.Value != policy.HintIgnore && int64(e.Classification.HintMs) > e.settings.MaxDelayMs.Value
 }
 
 func (e *evaluation) passesMaxElapsed(delayMs int64) bool {
@@ -67,8 +67,8 @@ func (e *evaluation) advice() classify.Advice {
 		return classify.SwitchProvider
 	case e.Reason == HintTooLong:
 		return classify.RetryLater
-	case e.Failure.Transient && (e.Reason == Budget || e.Reason == Deadline):
+	case e.Classification.Transient && (e.Reason == Budget || e.Reason == Deadline):
 		return classify.RetryLater
 	}
-	return e.Failure.Advice
+	return e.Classification.Advice
 }

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/retry-decider/decider/decide/classify"
-	"github.com/retry-decider/decider/decide/internal/body"
-	"github.com/retry-decider/decider/decide/internal/haystack"
+	"github.com/retry-decider/decider/decide/internal/jsonbody"
+	"github.com/retry-decider/decider/decide/internal/searchtext"
 	"github.com/retry-decider/decider/decide/policy"
 )
 
@@ -30,7 +30,7 @@ const (
 // matchGroup is layer 2. It takes the first group that matches, and reports
 // whether the failure may be retried on the settings that it leaves.
 func (e *evaluation) matchGroup() bool {
-	if e.Failure.Class == classify.Canceled {
+	if e.Classification.Class == classify.Canceled {
 		return false
 	}
 	if e.policy.index.usesNames() {
@@ -57,12 +57,12 @@ func (e *evaluation) matchGroup() bool {
 	if e.req.Explain {
 		e.traceNoMatch()
 	}
-	return e.Failure.Transient
+	return e.Classification.Transient
 }
 
 // try checks the i-th group's conditions, the cheap ones first.
 func (e *evaluation) try(i int, group *policy.Group) miss {
-	m, failure := group.Match, &e.Failure
+	m, failure := group.Match, &e.Classification
 	switch {
 	case m == nil:
 		return missNoMatch
@@ -104,7 +104,7 @@ func hasName(globs []policy.Glob, name string) bool {
 func (e *evaluation) texts() []string {
 	if e.haystacks == nil {
 		e.readBody = true
-		e.haystacks = haystack.Append(haystack.Append(make([]string, 0, 4), e.req.Error), e.req.Body)
+		e.haystacks = searchtext.Append(searchtext.Append(make([]string, 0, 4), e.req.Error), e.req.Body)
 	}
 	return e.haystacks
 }
@@ -113,7 +113,7 @@ func (e *evaluation) texts() []string {
 func (e *evaluation) paths() bitset {
 	if e.pathHolds == nil {
 		holds := newBitset(len(e.policy.file.Groups))
-		for _, document := range body.Documents(e.req.Body) {
+		for _, document := range jsonbody.Documents(e.req.Body) {
 			e.policy.index.paths.Find(document, holds.addAll)
 		}
 		e.pathHolds, e.readBody = holds, true

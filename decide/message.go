@@ -14,7 +14,7 @@ import (
 // message words the decision in one line. A retry's is on the hot path, so it avoids fmt.
 func (e *evaluation) message(w wait) string {
 	var room [256]byte
-	line := append(append(room[:0], e.Failure.Summary...), "; "...)
+	line := append(append(room[:0], e.Classification.Summary...), "; "...)
 	if e.Action == Retry {
 		line = e.appendRetry(line, w)
 	} else {
@@ -62,7 +62,7 @@ func (e *evaluation) whyFail(w wait) string {
 		return fmt.Sprintf("not retried, since %d of the last %d attempts failed and %s",
 			req.RecentFailures, req.RecentAttempts, named("budgetRatio", fmt.Sprint(s.BudgetRatio.Value), s.BudgetRatio.Origin))
 	case HintTooLong:
-		return "the server asks for " + duration(int64(e.Failure.HintMs)) + ", but " +
+		return "the server asks for " + duration(int64(e.Classification.HintMs)) + ", but " +
 			named("maxDelayMs", strconv.FormatInt(s.MaxDelayMs.Value, 10), s.MaxDelayMs.Origin) + e.unitDoubt()
 	case Deadline:
 		if e.passesRemaining(w.delay) {
@@ -92,15 +92,15 @@ var remedies = [len(classify.AdviceNames)]string{
 
 func (e *evaluation) whyNotRetryable() string {
 	s := e.settings
-	switch byPolicy := e.Failure.Transient || e.GroupIndex >= 0; {
+	switch byPolicy := e.Classification.Transient || e.GroupIndex >= 0; {
 	case byPolicy && s.Action.Value == policy.Fail && e.GroupIndex >= 0 && e.policy.file.Groups[e.GroupIndex].Source == policy.Harness:
 		return "not retried, since it is not among the retryableCodes of " + e.Group
 	case byPolicy && s.Action.Value == policy.Fail:
 		return "not retried, since " + named("action", "fail", s.Action.Origin)
 	case byPolicy:
 		return "not retried, since " + named("maxRetries", "0", s.MaxRetries.Origin)
-	case e.Advice == classify.RetryLater && e.Failure.HintMs > 0:
-		return "not retried: come back in " + duration(int64(e.Failure.HintMs))
+	case e.Advice == classify.RetryLater && e.Classification.HintMs > 0:
+		return "not retried: come back in " + duration(int64(e.Classification.HintMs))
 	}
 	return remedies[e.Advice]
 }
@@ -109,7 +109,7 @@ func (e *evaluation) whyNotRetryable() string {
 func (e *evaluation) unitDoubt() string {
 	text := strings.TrimSpace(e.req.RetryAfter)
 	const leastLikely = 100 // a smaller number is surely seconds
-	if number, err := strconv.ParseFloat(text, 64); err != nil || number < leastLikely || len(text) > 12 || e.Failure.HintSource != "retry_after" {
+	if number, err := strconv.ParseFloat(text, 64); err != nil || number < leastLikely || len(text) > 12 || e.Classification.HintSource != "retry_after" {
 		return ""
 	}
 	return "; retry_after " + text + " means seconds, so send " + text + "ms if it is milliseconds"

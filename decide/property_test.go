@@ -117,7 +117,7 @@ func TestProperties(t *testing.T) {
 			retries++
 			holds("no delay above the cap", d.DelayMs <= d.MaxDelayMs && d.MaxDelayMs <= maxDelayMs)
 			holds("no retry above the ceiling", req.Attempt <= maxRetries)
-			holds("no retry before the hint", d.DelayMs >= d.Failure.HintMs)
+			holds("no retry before the hint", d.DelayMs >= d.Classification.HintMs)
 			holds("the delay is in its stated range", d.LeastDelayMs <= d.DelayMs && d.DelayMs <= d.MostDelayMs)
 			holds("a retry leaves 1 s", req.RemainingMs == nil || uint64(d.DelayMs)+1000 <= uint64(*req.RemainingMs))
 		}

@@ -17,7 +17,7 @@ func (e *evaluation) tracef(stage, subject, format string, args ...any) {
 }
 
 func (e *evaluation) traceFailure(evidence string) {
-	f := &e.Failure
+	f := &e.Classification
 	e.tracef("classify", f.Rule, "%s, %s: %s; evidence: %s", f.Class, e.permanence(), f.Summary, evidence)
 	if f.HintMs > 0 {
 		e.tracef("hint", f.HintSource, "the server names a wait of %s", duration(int64(f.HintMs)))
@@ -27,7 +27,7 @@ func (e *evaluation) traceFailure(evidence string) {
 }
 
 func (e *evaluation) permanence() string {
-	if e.Failure.Transient {
+	if e.Classification.Transient {
 		return "transient"
 	}
 	return "permanent"
@@ -44,7 +44,7 @@ func (e *evaluation) traceMatch(group *policy.Group, why miss) {
 	case missStatus:
 		detail = fmt.Sprintf("statusCodes does not list %d", e.req.Status)
 	case missClass:
-		detail = "classes does not list " + e.Failure.Class.String()
+		detail = "classes does not list " + e.Classification.Class.String()
 	case missTransient:
 		detail = fmt.Sprintf("wants transient: %t, but the failure is %s", *m.Transient, e.permanence())
 	case missProvider:
@@ -64,7 +64,7 @@ func (e *evaluation) traceMatch(group *policy.Group, why miss) {
 }
 
 func (e *evaluation) traceNoMatch() {
-	if e.Failure.Transient {
+	if e.Classification.Transient {
 		e.tracef("match", policy.BaseName, "no group matches, so this transient failure is retried on base")
 	} else {
 		e.tracef("match", policy.BaseName, "no group matches, and the failure is permanent")
@@ -98,7 +98,7 @@ func (e *evaluation) traceVerdict(w wait) {
 	if e.Reason == NotRetryable && e.Group == e.matchedGroup && len(e.req.Context) > 0 {
 		e.tracef("context", "all keys", "layer 3 applies only to a retryable failure")
 	}
-	if e.GroupIndex >= 0 || e.Failure.Transient {
+	if e.GroupIndex >= 0 || e.Classification.Transient {
 		e.traceSettings()
 	}
 	if e.Action == Fail {
@@ -148,8 +148,8 @@ func (e *evaluation) clamped(inForce policy.Shown) string {
 func (e *evaluation) traceDelay(w wait) {
 	_, least, most := e.settings.Backoff(e.req.Attempt)
 	e.tracef("delay", "backoff", "%s before jitter, %s to %s with it", duration(w.backoff), duration(least), duration(most))
-	switch hint := duration(int64(e.Failure.HintMs)); {
-	case e.Failure.HintMs == 0:
+	switch hint := duration(int64(e.Classification.HintMs)); {
+	case e.Classification.HintMs == 0:
 	case w.hint == 0:
 		e.tracef("delay", "hint", "%s is not used, under retryAfter or longRetryAfter", hint)
 	case w.reason == ServerHint:

@@ -16,8 +16,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/dial"
 	"github.com/retry-decider/decider/internal/testbin"
+	"github.com/retry-decider/decider/service/dial"
 )
 
 func TestPrometheus(t *testing.T) {

@@ -22,8 +22,8 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/dial"
 	"github.com/retry-decider/decider/internal/testbin"
+	"github.com/retry-decider/decider/service/dial"
 )
 
 const (

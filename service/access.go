@@ -16,7 +16,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/retry-decider/decider/service/live"
+	"github.com/retry-decider/decider/service/reload"
 )
 
 var (
@@ -34,7 +34,7 @@ type access struct {
 func (s *server) loadAccess(ctx context.Context) error {
 	if s.TokensFile != "" {
 		load := func(contents [][]byte) error { return s.access.setTokens(s.TokensFile, contents[0]) }
-		if err := live.Files(ctx, []string{s.TokensFile}, load, s.reloaded("tokens")); err != nil {
+		if err := reload.Files(ctx, []string{s.TokensFile}, load, s.reloaded("tokens")); err != nil {
 			return fmt.Errorf("--tokens-file: %w", err)
 		}
 	}
@@ -48,11 +48,11 @@ func (s *server) loadAccess(ctx context.Context) error {
 	if s.TLSClientCA != "" {
 		paths = append(paths, s.TLSClientCA)
 	}
-	return live.Files(ctx, paths, s.access.setTLS, s.reloaded("tls"))
+	return reload.Files(ctx, paths, s.access.setTLS, s.reloaded("tls"))
 }
 
 func (a *access) setTokens(path string, data []byte) error {
-	tokens, err := live.ParseTokens(path, data)
+	tokens, err := reload.ParseTokens(path, data)
 	if err != nil {
 		return err
 	}

@@ -19,8 +19,8 @@ import (
 	"google.golang.org/grpc/metadata"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/dial"
 	"github.com/retry-decider/decider/internal/testbin"
+	"github.com/retry-decider/decider/service/dial"
 )
 
 func TestTokensGuardAllButHealth(t *testing.T) {

@@ -15,10 +15,10 @@ import (
 
 	"github.com/retry-decider/decider/decide"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/wire"
+	"github.com/retry-decider/decider/service/convert"
 	"github.com/retry-decider/decider/service/decisionlog"
-	"github.com/retry-decider/decider/service/live"
 	"github.com/retry-decider/decider/service/metrics"
+	"github.com/retry-decider/decider/service/reload"
 )
 
 // api implements DeciderService, for gRPC and HTTP alike.
@@ -35,11 +35,11 @@ type api struct {
 
 // inForce is all that depends on the policy. A call loads it once, and so sees one whole policy.
 type inForce struct {
-	live.Status
+	reload.Status
 	series *metrics.Policy
 }
 
-func (a *api) publish(s live.Status) {
+func (a *api) publish(s reload.Status) {
 	var previous *metrics.Policy
 	if old := a.current.Load(); old != nil {
 		previous = old.series
@@ -48,7 +48,7 @@ func (a *api) publish(s live.Status) {
 }
 
 func (a *api) Decide(_ context.Context, in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
-	current, req, now := a.current.Load(), wire.Request(in), time.Now()
+	current, req, now := a.current.Load(), convert.Request(in), time.Now()
 	d, err := current.Policy.Decide(&req, now)
 	if err != nil {
 		return nil, status.Error(codes.InvalidArgument, err.Error())
@@ -65,7 +65,7 @@ func (a *api) Decide(_ context.Context, in *deciderv1.DecideRequest) (*deciderv1
 		step := &d.Trace[i]
 		step.Subject, step.Detail = validText(step.Subject), validText(step.Detail)
 	}
-	return wire.Response(&d), nil
+	return convert.Response(&d), nil
 }
 
 func (a *api) logDecision(req *decide.Request, d *decide.Decision) {
@@ -74,7 +74,7 @@ func (a *api) logDecision(req *decide.Request, d *decide.Decision) {
 		maxRetries = "unlimited"
 	}
 	a.log.Debug("decision", "request_id", short(req.RequestID), "attempt", req.Attempt, "status", req.Status,
-		"class", d.Failure.Class.String(), "rule", d.Failure.Rule, "hint_ms", d.Failure.HintMs,
+		"class", d.Classification.Class.String(), "rule", d.Classification.Rule, "hint_ms", d.Classification.HintMs,
 		"group", d.Group, "group_index", d.GroupIndex, "max_retries", maxRetries, "max_delay_ms", d.MaxDelayMs,
 		"backoff_ms", d.BackoffMs, "delay_ms", d.DelayMs, "action", d.Action.String(), "reason", d.Reason.String(),
 		"policy_version", d.PolicyVersion)

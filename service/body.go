@@ -15,7 +15,7 @@ import (
 
 	"github.com/retry-decider/decider/decide"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/wire"
+	"github.com/retry-decider/decider/service/convert"
 )
 
 // Only so many HTTP bodies above smallBody are in memory at once. The others wait,
@@ -25,7 +25,7 @@ const (
 	maxLargeBodies = 8
 )
 
-var errTooLarge = status.Error(codes.ResourceExhausted, wire.ErrTooLarge.Error())
+var errTooLarge = status.Error(codes.ResourceExhausted, convert.ErrTooLarge.Error())
 
 // parseBody reads a request's body, whatever its Content-Type. Any error is a gRPC status.
 func parseBody[M any](r *http.Request, large chan struct{}, parse func([]byte) (*M, error)) (*M, error) {

@@ -8,7 +8,7 @@ import (
 	"google.golang.org/protobuf/encoding/protojson"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/cases"
+	"github.com/retry-decider/decider/service/casefile"
 )
 
 func (d *decider) overGRPC(in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
@@ -27,11 +27,11 @@ func (d *decider) overHTTP(in *deciderv1.DecideRequest) (*deciderv1.DecideRespon
 
 func TestEngineCasesOverGRPCAndHTTP(t *testing.T) {
 	t.Parallel()
-	all := must(cases.ReadFiles(must(filepath.Glob("../decide/testdata/*.yaml"))))
+	all := must(casefile.ReadFiles(must(filepath.Glob("../decide/testdata/*.yaml"))))
 	if len(all) == 0 {
 		t.Fatal("no cases")
 	}
-	servers := map[*cases.Policy]*decider{}
+	servers := map[*casefile.Policy]*decider{}
 	for _, c := range all {
 		switch p := c.Policy; {
 		case servers[p] != nil:
@@ -42,7 +42,7 @@ func TestEngineCasesOverGRPCAndHTTP(t *testing.T) {
 		default:
 			servers[p] = serve(t)
 		}
-		for transport, answer := range map[string]cases.Answerer{"gRPC": servers[c.Policy].overGRPC, "HTTP": servers[c.Policy].overHTTP} {
+		for transport, answer := range map[string]casefile.Answerer{"gRPC": servers[c.Policy].overGRPC, "HTTP": servers[c.Policy].overHTTP} {
 			if _, differences, err := c.Run(answer); err != nil || len(differences) > 0 {
 				t.Errorf("%s: %s over %s: %v %v", c.File, c.ID, transport, err, differences)
 			}

@@ -14,8 +14,8 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/dial"
 	"github.com/retry-decider/decider/internal/testbin"
+	"github.com/retry-decider/decider/service/dial"
 )
 
 func TestDrainFailsHealthButGoesOnServing(t *testing.T) {

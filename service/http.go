@@ -17,7 +17,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/wire"
+	"github.com/retry-decider/decider/service/convert"
 )
 
 const (
@@ -121,7 +121,7 @@ func (h *httpHandler) call(w http.ResponseWriter, r *http.Request) (proto.Messag
 		w.Header().Set("Allow", method)
 		return nil, status.Error(codes.Unimplemented, "this path takes only "+method)
 	case r.URL.Path == "/v1/decide":
-		in, err := parseBody(r, h.largeBodies, wire.ParseRequest)
+		in, err := parseBody(r, h.largeBodies, convert.ParseRequest)
 		if err != nil {
 			return nil, err
 		}

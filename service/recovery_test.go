@@ -12,7 +12,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/dial"
+	"github.com/retry-decider/decider/service/dial"
 	"github.com/retry-decider/decider/service/metrics"
 )
 

@@ -14,8 +14,8 @@ import (
 	"google.golang.org/grpc"
 
 	"github.com/retry-decider/decider/service/decisionlog"
-	"github.com/retry-decider/decider/service/live"
 	"github.com/retry-decider/decider/service/metrics"
+	"github.com/retry-decider/decider/service/reload"
 )
 
 // Off as Config.HTTPListen turns HTTP off.
@@ -29,7 +29,7 @@ const stopTimeout = 5 * time.Second
 
 // Config holds the settings of `decider serve`, whose flags describe them and give their defaults.
 type Config struct {
-	Policy             live.Config
+	Policy             reload.Config
 	Listen, HTTPListen string // host:port or unix:///path
 
 	TLSCert, TLSKey, TLSClientCA string
@@ -78,7 +78,7 @@ func Run(ctx context.Context, config Config, log *slog.Logger) error {
 }
 
 func (s *server) loadPolicy(ctx context.Context) error {
-	watcher := &live.Watcher{
+	watcher := &reload.Watcher{
 		Config: s.Policy, Log: s.log, Publish: s.api.publish,
 		FileReloaded: s.reloaded("policy_file"), URLReloaded: s.reloaded("policy_url"),
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/retry-decider/decider/clients/conformance/provider"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/dial"
+	"github.com/retry-decider/decider/service/dial"
 )
 
 // Suite runs the scenarios against one adapter.

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/decide/lint"
 	"github.com/retry-decider/decider/decide/policy"
-	"github.com/retry-decider/decider/internal/page"
-	"github.com/retry-decider/decider/internal/policyfile"
+	"github.com/retry-decider/decider/service/policyfile"
 )
 
 func newCheck() *cobra.Command {
@@ -56,8 +56,8 @@ type checkResult struct {
 	Groups   []lint.Schedule `json:"groups"`
 }
 
-func (r checkResult) write(p *page.Page) {
-	table := page.NewTable("Group", ">Attempts", "Waits before jitter", ">Worst total", ">With hints")
+func (r checkResult) write(p *textout.Page) {
+	table := textout.NewTable("Group", ">Attempts", "Waits before jitter", ">Worst total", ">With hints")
 	for _, s := range r.Groups {
 		var waits []string
 		for _, ms := range s.WaitsMs {
@@ -66,21 +66,21 @@ func (r checkResult) write(p *page.Page) {
 		if int64(s.Attempts)-1 > int64(len(waits)) {
 			waits = append(waits, "...")
 		}
-		style := page.Normal
+		style := textout.Normal
 		if s.Builtin {
-			style = page.Faint
+			style = textout.Faint
 		}
-		table.Add(style, s.Group, bounded(s.Attempts, page.Number), strings.Join(waits, " "), bounded(s.WorstMs, lint.Duration), bounded(s.HintedMs, lint.Duration))
+		table.Add(style, s.Group, bounded(s.Attempts, textout.Number), strings.Join(waits, " "), bounded(s.WorstMs, lint.Duration), bounded(s.HintedMs, lint.Duration))
 	}
 	p.Table(table)
 	p.Gap()
 	for _, w := range r.Warnings {
-		p.Linef(page.Doubt, "%s:%d:%d: warning: %s", w.File, w.Line, w.Column, w.Message)
+		p.Linef(textout.Doubt, "%s:%d:%d: warning: %s", w.File, w.Line, w.Column, w.Message)
 	}
 	if len(r.Warnings) == 0 {
-		p.Linef(page.Good, "%s: ok, version %s", r.File, r.Version)
+		p.Linef(textout.Good, "%s: ok, version %s", r.File, r.Version)
 	} else {
-		p.Linef(page.Strong, "%s: loads with %s, version %s", r.File, page.Count(len(r.Warnings), "warning"), r.Version)
+		p.Linef(textout.Strong, "%s: loads with %s, version %s", r.File, textout.Count(len(r.Warnings), "warning"), r.Version)
 	}
 }
 

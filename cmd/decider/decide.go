@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/cases"
-	"github.com/retry-decider/decider/internal/lines"
-	"github.com/retry-decider/decider/internal/policyfile"
-	"github.com/retry-decider/decider/internal/wire"
+	"github.com/retry-decider/decider/internal/jsonlines"
+	"github.com/retry-decider/decider/service/casefile"
+	"github.com/retry-decider/decider/service/convert"
+	"github.com/retry-decider/decider/service/policyfile"
 )
 
 func newDecide() *cobra.Command {
@@ -30,7 +30,7 @@ makes the final exit status 1. Blank lines are skipped.`,
   decider decide --addr 127.0.0.1:7429 < requests.jsonl`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return from.use(cmd, func(answer cases.Answerer) error { return answerLines(cmd, answer) })
+			return from.use(cmd, func(answer casefile.Answerer) error { return answerLines(cmd, answer) })
 		},
 	}
 	from.addFlags(cmd, "the built-in policy")
@@ -46,13 +46,13 @@ func (f *answerFlags) addFlags(cmd *cobra.Command, byDefault string) {
 }
 
 // use hands the answerer to work. An error from a server is a gRPC status.
-func (f *answerFlags) use(cmd *cobra.Command, work func(cases.Answerer) error) error {
+func (f *answerFlags) use(cmd *cobra.Command, work func(casefile.Answerer) error) error {
 	if f.addr == "" {
 		p, err := policyfile.Load(f.policyPath)
 		if err != nil {
 			return err
 		}
-		return work(cases.Engine(p))
+		return work(casefile.Engine(p))
 	}
 	if f.policyPath != "" {
 		return usageError{errors.New("give --policy or --addr, not both: a server uses its own policy")}
@@ -70,16 +70,16 @@ func (f *answerFlags) use(cmd *cobra.Command, work func(cases.Answerer) error) e
 	})
 }
 
-func answerLines(cmd *cobra.Command, answer cases.Answerer) error {
+func answerLines(cmd *cobra.Command, answer casefile.Answerer) error {
 	out := bufio.NewWriterSize(cmd.OutOrStdout(), 64<<10)
-	in := lines.NewReader(flushFirst{cmd.InOrStdin(), out})
+	in := jsonlines.NewReader(flushFirst{cmd.InOrStdin(), out})
 	var verdict error
 	for {
 		line, err := in.Next()
 		if errors.Is(err, io.EOF) {
 			return errors.Join(out.Flush(), verdict)
 		}
-		if err != nil && !errors.Is(err, lines.ErrTooLong) {
+		if err != nil && !errors.Is(err, jsonlines.ErrTooLong) {
 			return err
 		}
 		reply := out.AvailableBuffer()
@@ -94,8 +94,8 @@ func answerLines(cmd *cobra.Command, answer cases.Answerer) error {
 	}
 }
 
-func answerLine(reply, line []byte, answer cases.Answerer) ([]byte, error) {
-	request, err := wire.ParseRequest(line)
+func answerLine(reply, line []byte, answer casefile.Answerer) ([]byte, error) {
+	request, err := convert.ParseRequest(line)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func answerLine(reply, line []byte, answer cases.Answerer) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return wire.AppendResponse(reply, response)
+	return convert.AppendResponse(reply, response)
 }
 
 // flushFirst flushes the answers before each read, which may block. A program that

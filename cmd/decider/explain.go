@@ -12,11 +12,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/explain"
+	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/decide"
-	"github.com/retry-decider/decider/internal/explain"
-	"github.com/retry-decider/decider/internal/page"
-	"github.com/retry-decider/decider/internal/policyfile"
-	"github.com/retry-decider/decider/internal/wire"
+	"github.com/retry-decider/decider/service/convert"
+	"github.com/retry-decider/decider/service/policyfile"
 )
 
 type explainFlags struct {
@@ -91,11 +91,11 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return usageError{err}
 	}
-	decision, err := wire.AppendResponse(nil, wire.Response(&e.Decision))
+	decision, err := convert.AppendResponse(nil, convert.Response(&e.Decision))
 	if err != nil {
 		return err
 	}
-	return f.show(cmd, explainResult{decision, e.Timeline}, func(p *page.Page) { writeExplanation(p, e) }, false)
+	return f.show(cmd, explainResult{decision, e.Timeline}, func(p *textout.Page) { writeExplanation(p, e) }, false)
 }
 
 // readFailure reads the failure in the file or on standard input, if one is meant.
@@ -105,7 +105,7 @@ func readFailure(cmd *cobra.Command, args []string) (decide.Request, error) {
 	case len(args) > 0:
 	case changed("status") || changed("body") || changed("error"):
 		return decide.Request{}, nil
-	case page.IsTerminal(cmd.InOrStdin()):
+	case textout.IsTerminal(cmd.InOrStdin()):
 		return decide.Request{}, errNone
 	default:
 		args = []string{"-"}

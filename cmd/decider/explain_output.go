@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/explain"
+	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/decide"
 	"github.com/retry-decider/decider/decide/lint"
-	"github.com/retry-decider/decider/internal/explain"
-	"github.com/retry-decider/decider/internal/page"
 )
 
 type explainResult struct {
@@ -29,22 +29,22 @@ var traceSections = []struct {
 	{"Guards and delay", []string{"guard", "delay"}},
 }
 
-func writeExplanation(p *page.Page, e *explain.Explanation) {
+func writeExplanation(p *textout.Page, e *explain.Explanation) {
 	d := &e.Decision
 	if d.Action == decide.Retry {
-		p.Linef(page.Good, "RETRY in %s (%s, group %s)", between(int64(d.LeastDelayMs), int64(d.MostDelayMs)), d.Reason, d.Group)
+		p.Linef(textout.Good, "RETRY in %s (%s, group %s)", between(int64(d.LeastDelayMs), int64(d.MostDelayMs)), d.Reason, d.Group)
 	} else {
-		p.Linef(page.Bad, "FAIL (%s, group %s)", d.Reason, d.Group)
+		p.Linef(textout.Bad, "FAIL (%s, group %s)", d.Reason, d.Group)
 	}
-	p.Linef(page.Normal, "%s", d.Message)
+	p.Linef(textout.Normal, "%s", d.Message)
 	if d.LeastDelayMs < d.MostDelayMs {
-		p.Linef(page.Faint, "the jitter shown is that of request id %q", e.RequestID)
+		p.Linef(textout.Faint, "the jitter shown is that of request id %q", e.RequestID)
 	}
 	if advice := d.Advice.String(); advice != "" {
-		p.Linef(page.Normal, "advice: %s", advice)
+		p.Linef(textout.Normal, "advice: %s", advice)
 	}
 	if d.Resume {
-		p.Linef(page.Normal, "resume from the last token")
+		p.Linef(textout.Normal, "resume from the last token")
 	}
 	for _, section := range traceSections {
 		steps := slices.DeleteFunc(slices.Clone(d.Trace), func(s decide.Step) bool { return !slices.Contains(section.stages, s.Stage) })
@@ -58,50 +58,50 @@ func writeExplanation(p *page.Page, e *explain.Explanation) {
 	}
 }
 
-func stepTable(steps []decide.Step) *page.Table {
-	table := page.NewTable("", "", "")
+func stepTable(steps []decide.Step) *textout.Table {
+	table := textout.NewTable("", "", "")
 	for _, step := range steps {
 		switch step.Stage {
 		case "classify":
 			reading, evidence, _ := strings.Cut(step.Detail, "; evidence: ")
-			table.Add(page.Normal, "class", reading, "")
-			table.Add(page.Normal, "evidence", evidence+" (rule "+step.Subject+")", "")
+			table.Add(textout.Normal, "class", reading, "")
+			table.Add(textout.Normal, "evidence", evidence+" (rule "+step.Subject+")", "")
 		case "hint":
-			table.Add(page.Normal, "hint", strings.TrimSuffix(step.Detail+" (from "+step.Subject+")", " (from none)"), "")
+			table.Add(textout.Normal, "hint", strings.TrimSuffix(step.Detail+" (from "+step.Subject+")", " (from none)"), "")
 		case "guard":
-			table.Add(page.Normal, "guards", step.Detail, "")
+			table.Add(textout.Normal, "guards", step.Detail, "")
 		default:
-			table.Add(page.Normal, step.Subject, step.Detail, step.Layer)
+			table.Add(textout.Normal, step.Subject, step.Detail, step.Layer)
 		}
 	}
 	return table
 }
 
-func writeTimeline(p *page.Page, t *explain.Timeline) {
+func writeTimeline(p *textout.Page, t *explain.Timeline) {
 	p.Heading("Timeline, if each attempt fails at once in the same way")
-	table := page.NewTable(">Attempt", "Then", "Reason")
+	table := textout.NewTable(">Attempt", "Then", "Reason")
 	for _, w := range t.Waits {
 		attempts := fmt.Sprint(w.FirstAttempt)
 		if w.LastAttempt > w.FirstAttempt {
 			attempts += fmt.Sprint("-", w.LastAttempt)
 		}
-		table.Add(page.Normal, attempts, "wait "+between(w.LeastMs, w.MostMs), w.Reason)
+		table.Add(textout.Normal, attempts, "wait "+between(w.LeastMs, w.MostMs), w.Reason)
 	}
 	total := between(t.LeastTotalMs, t.MostTotalMs)
 	if first := t.Waits[0].FirstAttempt; first > 1 {
 		total += fmt.Sprintf(" from attempt %d on", first)
 	}
 	if t.End == nil {
-		table.Add(page.Doubt, "...", "and so on", "")
+		table.Add(textout.Doubt, "...", "and so on", "")
 		p.Table(table)
-		p.Linef(page.Doubt, "  Still retrying after %d attempts and a total wait of %s.", t.Waits[len(t.Waits)-1].LastAttempt, total)
+		p.Linef(textout.Doubt, "  Still retrying after %d attempts and a total wait of %s.", t.Waits[len(t.Waits)-1].LastAttempt, total)
 		return
 	}
-	table.Add(page.Bad, fmt.Sprint(t.End.Attempt), "fail", t.End.Reason)
+	table.Add(textout.Bad, fmt.Sprint(t.End.Attempt), "fail", t.End.Reason)
 	p.Table(table)
-	p.Linef(page.Strong, "  %s, with a total wait of %s.", page.Count(int64(t.End.Attempt), "attempt"), total)
+	p.Linef(textout.Strong, "  %s, with a total wait of %s.", textout.Count(int64(t.End.Attempt), "attempt"), total)
 	if t.SampleCalls > 0 {
-		p.Linef(page.Normal, "  A deadline applies, so jitter may change the number of attempts. The total is the range of %d sample calls.", t.SampleCalls)
+		p.Linef(textout.Normal, "  A deadline applies, so jitter may change the number of attempts. The total is the range of %d sample calls.", t.SampleCalls)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/health/grpc_health_v1"
 
-	"github.com/retry-decider/decider/internal/dial"
+	"github.com/retry-decider/decider/service/dial"
 )
 
 func newHealth() *cobra.Command {

@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/retry-decider/decider/internal/logscan"
-	"github.com/retry-decider/decider/internal/page"
+	"github.com/retry-decider/decider/cmd/decider/internal/logscan"
+	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 )
 
 // logFlags are what replay and report share.
@@ -37,7 +37,7 @@ func (f *logFlags) read(cmd *cobra.Command, paths []string, scan func(*logscan.L
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(96 << 20)
 
-	meter := progress{out: cmd.ErrOrStderr(), terminal: page.IsTerminal(cmd.ErrOrStderr()), shown: time.Now()}
+	meter := progress{out: cmd.ErrOrStderr(), terminal: textout.IsTerminal(cmd.ErrOrStderr()), shown: time.Now()}
 	for _, path := range paths {
 		// A missing file should not come to light after minutes on the others.
 		if info, err := os.Stat(path); err == nil {
@@ -72,7 +72,7 @@ func (p *progress) show(lines int64) {
 	if waited := time.Since(p.shown); waited < time.Second/2 || !p.terminal && waited < 5*time.Second {
 		return
 	}
-	text := "read " + page.Count(lines, "line")
+	text := "read " + textout.Count(lines, "line")
 	if p.totalBytes > 0 {
 		text += fmt.Sprintf(" (%d%%)", min(100, 100*p.readBytes.Load()/p.totalBytes))
 	}
@@ -120,18 +120,18 @@ func (t *timeFlag) Set(text string) (err error) {
 }
 
 // writeLogStats says which part of the logs was read, and what was not.
-func writeLogStats(p *page.Page, s *logscan.Stats, approximate bool) {
+func writeLogStats(p *textout.Page, s *logscan.Stats, approximate bool) {
 	if s.OutOfRange > 0 {
-		p.Linef(page.Normal, "Left out %s outside --since and --until.", page.Count(s.OutOfRange, "line"))
+		p.Linef(textout.Normal, "Left out %s outside --since and --until.", textout.Count(s.OutOfRange, "line"))
 	}
 	if s.Torn.Count > 0 {
-		p.Linef(page.Doubt, "Skipped %s, the first at %s.", page.Count(s.Torn.Count, "torn line"), s.Torn.First)
+		p.Linef(textout.Doubt, "Skipped %s, the first at %s.", textout.Count(s.Torn.Count, "torn line"), s.Torn.First)
 	}
 	if s.Newer.Count > 0 {
-		p.Linef(page.Doubt, "Skipped %s from a later release of decider, the first at %s.", page.Count(s.Newer.Count, "line"), s.Newer.First)
+		p.Linef(textout.Doubt, "Skipped %s from a later release of decider, the first at %s.", textout.Count(s.Newer.Count, "line"), s.Newer.First)
 	}
 	if approximate {
-		p.Linef(page.Doubt, "The logs hold too many distinct names to count each, so a count by name may fall short. Totals are exact.")
+		p.Linef(textout.Doubt, "The logs hold too many distinct names to count each, so a count by name may fall short. Totals are exact.")
 	}
 }
 

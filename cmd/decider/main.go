@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/retry-decider/decider/internal/page"
+	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 )
 
 // version is set by the Makefile.
@@ -48,7 +48,7 @@ func run() int {
 		return 2
 	default:
 		for line := range strings.SplitSeq(err.Error(), "\n") {
-			fmt.Fprintln(os.Stderr, page.Plain(line)) // it may quote a file or a server
+			fmt.Fprintln(os.Stderr, textout.Plain(line)) // it may quote a file or a server
 		}
 		return 1
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/retry-decider/decider/internal/page"
+	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 )
 
 // output is how a command shows its result: for a person, or under --json for a program.
@@ -17,14 +17,14 @@ func (o *output) addFlag(cmd *cobra.Command) {
 }
 
 // show prints result as JSON, or calls write. With findings, the command then fails.
-func (o *output) show(cmd *cobra.Command, result any, write func(*page.Page), findings bool) (err error) {
+func (o *output) show(cmd *cobra.Command, result any, write func(*textout.Page), findings bool) (err error) {
 	if o.json {
 		encoder := json.NewEncoder(cmd.OutOrStdout())
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
 		err = encoder.Encode(result)
 	} else {
-		p := page.New(cmd.OutOrStdout())
+		p := textout.New(cmd.OutOrStdout())
 		write(p)
 		err = p.Flush()
 	}

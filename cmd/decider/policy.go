@@ -12,9 +12,9 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/encoding/protojson"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/decide/policy"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/page"
 )
 
 func newPolicy() *cobra.Command {
@@ -77,7 +77,7 @@ func describePolicyStatus(s *deciderv1.GetPolicyResponse) string {
 		}
 	}
 	for i, row := range rows {
-		rows[i] = page.Plain(row)
+		rows[i] = textout.Plain(row)
 	}
 	return strings.Join(rows, "\n")
 }

@@ -10,7 +10,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/retry-decider/decider/internal/dial"
+	"github.com/retry-decider/decider/service/dial"
 )
 
 // rpcTimeout bounds each call that a command makes to a server.

@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/logscan"
+	"github.com/retry-decider/decider/cmd/decider/internal/replay"
+	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/decide"
 	"github.com/retry-decider/decider/decide/lint"
-	"github.com/retry-decider/decider/internal/logscan"
-	"github.com/retry-decider/decider/internal/page"
-	"github.com/retry-decider/decider/internal/policyfile"
-	"github.com/retry-decider/decider/internal/replay"
+	"github.com/retry-decider/decider/service/policyfile"
 )
 
 type replayFlags struct {
@@ -50,7 +50,7 @@ func (f *replayFlags) run(cmd *cobra.Command, paths []string) error {
 	out := bufio.NewWriter(cmd.OutOrStdout())
 	var result *replay.Result
 	err = f.read(cmd, paths, func(logs *logscan.Logs) (err error) {
-		if f.list && page.IsTerminal(cmd.OutOrStdout()) {
+		if f.list && textout.IsTerminal(cmd.OutOrStdout()) {
 			logs.Progress = nil // the list would run into it
 		}
 		result, err = replay.Run(p, logs, f.lister(out))
@@ -61,9 +61,9 @@ func (f *replayFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	findings := f.strict && result.Changed+result.Unjudged+result.Log.Newer.Count > 0
 	if !f.list {
-		return f.show(cmd, result, func(p *page.Page) { f.write(p, result) }, findings)
+		return f.show(cmd, result, func(p *textout.Page) { f.write(p, result) }, findings)
 	}
-	notes := page.New(cmd.ErrOrStderr())
+	notes := textout.New(cmd.ErrOrStderr())
 	writeLogStats(notes, &result.Log, false)
 	if err := notes.Flush(); err != nil || !findings {
 		return err
@@ -89,7 +89,7 @@ func (f *replayFlags) lister(out *bufio.Writer) func(logscan.Place, replay.Judgm
 		if j.Kind.Judged() {
 			line += " -> " + outcomeText(j.After, j.AfterMs)
 		}
-		fmt.Fprintln(out, page.Plain(line))
+		fmt.Fprintln(out, textout.Plain(line))
 	}
 }
 
@@ -110,34 +110,34 @@ var replaySections = []struct {
 	{replay.Invalid, "Cannot be judged, since the logged request is not valid", ""},
 }
 
-func (f *replayFlags) write(p *page.Page, r *replay.Result) {
-	p.Linef(page.Strong, "%s%s, replayed on policy %s", page.Count(r.Decisions, "decision"), timeSpan(&r.Log), r.PolicyVersion)
-	totals := page.NewTable("", ">", ">")
-	total := func(name string, count int64, style page.Style) {
+func (f *replayFlags) write(p *textout.Page, r *replay.Result) {
+	p.Linef(textout.Strong, "%s%s, replayed on policy %s", textout.Count(r.Decisions, "decision"), timeSpan(&r.Log), r.PolicyVersion)
+	totals := textout.NewTable("", ">", ">")
+	total := func(name string, count int64, style textout.Style) {
 		if count == 0 {
-			style = page.Normal
+			style = textout.Normal
 		}
-		totals.Add(style, name, page.Number(count), page.Percent(count, r.Decisions))
+		totals.Add(style, name, textout.Number(count), textout.Percent(count, r.Decisions))
 	}
-	total("would change", r.Changed, page.Doubt)
-	total("would stay the same", r.Unchanged+r.Relabeled, page.Normal)
-	total("cannot be judged", r.Unjudged, page.Doubt)
+	total("would change", r.Changed, textout.Doubt)
+	total("would stay the same", r.Unchanged+r.Relabeled, textout.Normal)
+	total("cannot be judged", r.Unjudged, textout.Doubt)
 	p.Table(totals)
 	writeLogStats(p, &r.Log, r.Approximate)
 
 	for _, section := range replaySections {
 		if count := r.Kinds[section.kind]; count > 0 {
-			p.Heading(section.heading + ": " + page.Number(count))
+			p.Heading(section.heading + ": " + textout.Number(count))
 			f.writeGroups(p, r, section.kind)
 			if section.note != "" {
-				p.Linef(page.Faint, "  %s", section.note)
+				p.Linef(textout.Faint, "  %s", section.note)
 			}
 		}
 	}
 }
 
-func (f *replayFlags) writeGroups(p *page.Page, r *replay.Result, kind replay.Kind) {
-	table := page.NewTable(">Count", "Class", "Status", "Before (mean wait)", "After", "First")
+func (f *replayFlags) writeGroups(p *textout.Page, r *replay.Result, kind replay.Kind) {
+	table := textout.NewTable(">Count", "Class", "Status", "Before (mean wait)", "After", "First")
 	rest, rows := r.Kinds[kind], uint16(0)
 	for _, g := range r.Groups {
 		if g.Kind != kind || rows == f.top {
@@ -147,12 +147,12 @@ func (f *replayFlags) writeGroups(p *page.Page, r *replay.Result, kind replay.Ki
 		if kind.Judged() {
 			after = outcomeText(g.After, g.MeanAfterMs)
 		}
-		table.Add(page.Normal, page.Number(g.Count), g.Class, statusText(g.Status), outcomeText(g.Before, g.MeanBeforeMs), after, g.First.String())
+		table.Add(textout.Normal, textout.Number(g.Count), g.Class, statusText(g.Status), outcomeText(g.Before, g.MeanBeforeMs), after, g.First.String())
 		rest, rows = rest-g.Count, rows+1
 	}
 	p.Table(table)
 	if rest > 0 {
-		p.Linef(page.Normal, "  and %s more; see --top and --list", page.Number(rest))
+		p.Linef(textout.Normal, "  and %s more; see --top and --list", textout.Number(rest))
 	}
 }
 

@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/logscan"
+	"github.com/retry-decider/decider/cmd/decider/internal/report"
+	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/decide/lint"
-	"github.com/retry-decider/decider/internal/logscan"
-	"github.com/retry-decider/decider/internal/page"
-	"github.com/retry-decider/decider/internal/report"
 )
 
 type reportFlags struct {
@@ -56,7 +56,7 @@ func (f *reportFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	return f.show(cmd, r, func(p *page.Page) {
+	return f.show(cmd, r, func(p *textout.Page) {
 		p.Markdown = f.markdown
 		writeTotals(p, r)
 		writeTopFailures(p, r)
@@ -65,17 +65,17 @@ func (f *reportFlags) run(cmd *cobra.Command, paths []string) error {
 	}, false)
 }
 
-func writeTotals(p *page.Page, r *report.Report) {
+func writeTotals(p *textout.Page, r *report.Report) {
 	p.Heading("Failed model calls" + timeSpan(&r.Log))
-	p.Linef(page.Normal, "%s in %s: %s retried, %s given up.",
-		page.Count(r.Decisions, "failed attempt"), page.Count(r.Calls, "call"), page.Number(r.Retries), page.Number(r.Fails))
+	p.Linef(textout.Normal, "%s in %s: %s retried, %s given up.",
+		textout.Count(r.Decisions, "failed attempt"), textout.Count(r.Calls, "call"), textout.Number(r.Retries), textout.Number(r.Fails))
 	if r.Reported > 0 {
-		p.Linef(page.Normal, "%s of %s succeeded (%s).", page.Number(r.Succeeded), page.Count(r.Reported, "reported retry"), page.Percent(r.Succeeded, r.Reported))
+		p.Linef(textout.Normal, "%s of %s succeeded (%s).", textout.Number(r.Succeeded), textout.Count(r.Reported, "reported retry"), textout.Percent(r.Succeeded, r.Reported))
 	} else if r.Retries > 0 {
-		p.Linef(page.Doubt, "No client reported how a retry turned out, so there are no success rates.")
+		p.Linef(textout.Doubt, "No client reported how a retry turned out, so there are no success rates.")
 	}
 	if r.Retries > 0 {
-		p.Linef(page.Normal, "Callers waited %s in all, %s a retry.", lint.Duration(r.WaitedMs), lint.Duration(r.WaitedMs/r.Retries))
+		p.Linef(textout.Normal, "Callers waited %s in all, %s a retry.", lint.Duration(r.WaitedMs), lint.Duration(r.WaitedMs/r.Retries))
 	}
 	if r.Fails > 0 {
 		var reasons []string
@@ -83,44 +83,44 @@ func writeTotals(p *page.Page, r *report.Report) {
 			return cmp.Or(cmp.Compare(r.FailsByReason[b], r.FailsByReason[a]), cmp.Compare(a, b))
 		}
 		for _, reason := range slices.SortedFunc(maps.Keys(r.FailsByReason), byCount) {
-			reasons = append(reasons, page.Number(r.FailsByReason[reason])+" "+reason)
+			reasons = append(reasons, textout.Number(r.FailsByReason[reason])+" "+reason)
 		}
-		p.Linef(page.Normal, "Given up: %s.", strings.Join(reasons, ", "))
+		p.Linef(textout.Normal, "Given up: %s.", strings.Join(reasons, ", "))
 	}
 	writeLogStats(p, &r.Log, r.Approximate)
 }
 
-func writeTopFailures(p *page.Page, r *report.Report) {
+func writeTopFailures(p *textout.Page, r *report.Report) {
 	if len(r.TopFailures) == 0 {
 		return
 	}
 	p.Heading("Top failures")
-	table := page.NewTable(">Count", ">Share", "Class", "Status", "What happened", "Most from")
+	table := textout.NewTable(">Count", ">Share", "Class", "Status", "What happened", "Most from")
 	for _, f := range r.TopFailures {
 		most := originText(f.Most)
 		if most != "" {
-			most += " (" + page.Percent(f.MostCount, f.Count) + ")"
+			most += " (" + textout.Percent(f.MostCount, f.Count) + ")"
 		}
-		table.Add(page.Normal, page.Number(f.Count), page.Percent(f.Count, r.Decisions), f.Class, statusText(f.Status), f.Summary, most)
+		table.Add(textout.Normal, textout.Number(f.Count), textout.Percent(f.Count, r.Decisions), f.Class, statusText(f.Status), f.Summary, most)
 	}
 	p.Table(table)
 }
 
-func writeGroupCounts(p *page.Page, r *report.Report) {
+func writeGroupCounts(p *textout.Page, r *report.Report) {
 	const mostRows = 50
 	if len(r.Groups) == 0 {
 		return
 	}
 	p.Heading("Retries by group")
-	table := page.NewTable("Group", ">Failures", ">Retries", ">Waited", ">Exhausted", ">Reported", ">Succeeded", "On attempt")
+	table := textout.NewTable("Group", ">Failures", ">Retries", ">Waited", ">Exhausted", ">Reported", ">Succeeded", "On attempt")
 	for _, g := range r.Groups[:min(len(r.Groups), mostRows)] {
-		table.Add(page.Normal, cmp.Or(g.Name, "(not named)"), page.Number(g.Decisions), page.Number(g.Retries), lint.Duration(g.WaitedMs),
-			page.Number(g.Exhausted), page.Number(g.Reported), page.Percent(g.Succeeded, g.Reported), attemptShares(&g.Counts))
+		table.Add(textout.Normal, cmp.Or(g.Name, "(not named)"), textout.Number(g.Decisions), textout.Number(g.Retries), lint.Duration(g.WaitedMs),
+			textout.Number(g.Exhausted), textout.Number(g.Reported), textout.Percent(g.Succeeded, g.Reported), attemptShares(&g.Counts))
 	}
 	p.Table(table)
 	if more := len(r.Groups) - mostRows; more > 0 {
 		p.Gap()
-		p.Linef(page.Normal, "And %s more, which --json lists.", page.Count(more, "group"))
+		p.Linef(textout.Normal, "And %s more, which --json lists.", textout.Count(more, "group"))
 	}
 }
 
@@ -134,17 +134,17 @@ func attemptShares(c *report.Counts) string {
 	var shares []string
 	for attempt, name := range [late + 1]string{2: "2nd", "3rd", "4th", "later"} {
 		if counts[attempt] > 0 && name != "" {
-			shares = append(shares, name+" "+page.Percent(counts[attempt], c.Succeeded))
+			shares = append(shares, name+" "+textout.Percent(counts[attempt], c.Succeeded))
 		}
 	}
 	return strings.Join(shares, ", ")
 }
 
-func writeUnrecognized(p *page.Page, r *report.Report) {
-	p.Heading(fmt.Sprintf("Failures that no rule recognized: %s", page.Number(r.Unrecognized)))
-	table := page.NewTable(">Count", "Status", "From", "Taken by", "First", "Its request id")
+func writeUnrecognized(p *textout.Page, r *report.Report) {
+	p.Heading(fmt.Sprintf("Failures that no rule recognized: %s", textout.Number(r.Unrecognized)))
+	table := textout.NewTable(">Count", "Status", "From", "Taken by", "First", "Its request id")
 	for _, u := range r.TopUnrecognized {
-		table.Add(page.Normal, page.Number(u.Count), statusText(u.Status), originText(u.Origin), u.Group, u.First.String(), u.RequestID)
+		table.Add(textout.Normal, textout.Number(u.Count), statusText(u.Status), originText(u.Origin), u.Group, u.First.String(), u.RequestID)
 	}
 	p.Table(table)
 }

@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/logscan"
+	"github.com/retry-decider/decider/cmd/decider/internal/report"
+	"github.com/retry-decider/decider/cmd/decider/internal/tally"
+	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/decide"
 	"github.com/retry-decider/decider/decide/lint"
-	"github.com/retry-decider/decider/internal/logscan"
-	"github.com/retry-decider/decider/internal/page"
-	"github.com/retry-decider/decider/internal/report"
-	"github.com/retry-decider/decider/internal/tally"
 )
 
 func (f *reportFlags) follow(cmd *cobra.Command, paths []string) error {
@@ -27,38 +27,38 @@ func (f *reportFlags) follow(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	return f.show(cmd, chain, func(p *page.Page) {
+	return f.show(cmd, chain, func(p *textout.Page) {
 		p.Markdown = f.markdown
 		writeChain(p, chain)
 		writeLogStats(p, &chain.Log, false)
 	}, len(chain.Records) == 0)
 }
 
-func writeChain(p *page.Page, chain *report.Chain) {
+func writeChain(p *textout.Page, chain *report.Chain) {
 	if len(chain.Records) == 0 {
-		p.Linef(page.Bad, "No record in %s has the request id %q.", page.Count(chain.Log.Lines, "line"), chain.RequestID)
+		p.Linef(textout.Bad, "No record in %s has the request id %q.", textout.Count(chain.Log.Lines, "line"), chain.RequestID)
 		return
 	}
 	p.Heading("Call " + chain.RequestID)
-	table := page.NewTable("Time (UTC)", ">Attempt", "To", "Status", "Class", "Group", "What happened")
+	table := textout.NewTable("Time (UTC)", ">Attempt", "To", "Status", "Class", "Group", "What happened")
 	var waitedMs int64
 	for i, r := range chain.Records {
 		when, to := r.Time.UTC().Format("2006-01-02 15:04:05.000"), originText(report.Origin{Provider: r.Provider, Model: r.Model})
 		switch {
 		case r.Report == nil:
 			waitedMs += int64(r.Decision.DelayMs)
-			table.Add(page.Normal, when, fmt.Sprint(r.Attempt), to, statusText(r.Status), r.Failure.Class, r.Decision.Group, r.Decision.Message)
+			table.Add(textout.Normal, when, fmt.Sprint(r.Attempt), to, statusText(r.Status), r.Failure.Class, r.Decision.Group, r.Decision.Message)
 		case r.Report.Success:
-			table.Add(page.Good, when, fmt.Sprint(r.Attempt+1), to, "", "", "", "succeeded")
+			table.Add(textout.Good, when, fmt.Sprint(r.Attempt+1), to, "", "", "", "succeeded")
 		case i+1 == len(chain.Records) || chain.Records[i+1].Attempt != r.Attempt+1: // else the next row says it
-			table.Add(page.Normal, when, fmt.Sprint(r.Attempt+1), to, "", "", "", "reported as failed")
+			table.Add(textout.Normal, when, fmt.Sprint(r.Attempt+1), to, "", "", "", "reported as failed")
 		}
 	}
 	p.Table(table)
 	p.Gap()
-	p.Linef(page.Strong, "%s, after waiting %s.", chainEnd(chain.Records[len(chain.Records)-1]), lint.Duration(waitedMs))
+	p.Linef(textout.Strong, "%s, after waiting %s.", chainEnd(chain.Records[len(chain.Records)-1]), lint.Duration(waitedMs))
 	if chain.LeftOut > 0 {
-		p.Linef(page.Doubt, "Left out %s more with this id.", page.Count(chain.LeftOut, "record"))
+		p.Linef(textout.Doubt, "Left out %s more with this id.", textout.Count(chain.LeftOut, "record"))
 	}
 	writeTexts(p, chain)
 }
@@ -74,14 +74,14 @@ func chainEnd(last report.Link) string {
 }
 
 // writeTexts shows what the provider said, if that was logged, each time that it changes.
-func writeTexts(p *page.Page, chain *report.Chain) {
+func writeTexts(p *textout.Page, chain *report.Chain) {
 	previous := ""
 	for _, r := range chain.Records {
 		if r.Texts == nil {
 			continue
 		}
 		if text := strings.Join(strings.Fields(r.Texts.Error+" "+r.Texts.Body), " "); text != previous && text != "" {
-			p.Linef(page.Normal, "Attempt %d got: %s", r.Attempt, tally.ClipTo(text, 400))
+			p.Linef(textout.Normal, "Attempt %d got: %s", r.Attempt, tally.ClipTo(text, 400))
 			previous = text
 		}
 	}

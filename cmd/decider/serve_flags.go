@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/retry-decider/decider/internal/dial"
-	"github.com/retry-decider/decider/internal/policyfile"
 	"github.com/retry-decider/decider/service"
+	"github.com/retry-decider/decider/service/dial"
+	"github.com/retry-decider/decider/service/policyfile"
 )
 
 const shortestPolicyInterval = 10 * time.Millisecond

@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/retry-decider/decider/internal/page"
-	"github.com/retry-decider/decider/internal/policyfile"
-	"github.com/retry-decider/decider/internal/simulate"
+	"github.com/retry-decider/decider/cmd/decider/internal/simulate"
+	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/internal/yamldoc"
+	"github.com/retry-decider/decider/service/policyfile"
 )
 
 // maxRuns bounds --runs; past it the figures have long stopped moving.
@@ -88,7 +88,7 @@ func (f *simulateFlags) run(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	return f.show(cmd, comparison, func(p *page.Page) { printOutcomes(p, comparison) }, false)
+	return f.show(cmd, comparison, func(p *textout.Page) { printOutcomes(p, comparison) }, false)
 }
 
 func (f *simulateFlags) readScenarios() (scenarios []simulate.Scenario, err error) {
@@ -136,12 +136,12 @@ func (f *simulateFlags) readPolicies() ([]simulate.Entrant, error) {
 	return entrants, nil
 }
 
-func printOutcomes(p *page.Page, c *simulate.Comparison) {
-	table := page.NewTable("scenario", ">agents", "policy", ">abandoned", ">wasted/task", ">seconds/task")
+func printOutcomes(p *textout.Page, c *simulate.Comparison) {
+	table := textout.NewTable("scenario", ">agents", "policy", ">abandoned", ">wasted/task", ">seconds/task")
 	for i, scenario := range c.Scenarios {
 		for j, outcome := range c.Outcomes[i] {
 			abandoned, wasted, seconds := outcome.Figures()
-			table.Add(page.Normal, scenario.Name, strconv.Itoa(scenario.Agents), c.Entrants[j].Name, abandoned, wasted, seconds)
+			table.Add(textout.Normal, scenario.Name, strconv.Itoa(scenario.Agents), c.Entrants[j].Name, abandoned, wasted, seconds)
 		}
 	}
 	p.Heading(fmt.Sprintf("Simulation, %d runs from seed %d; %s", c.Runs, c.Seed, c.Clients()))

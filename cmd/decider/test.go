@@ -10,9 +10,9 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/retry-decider/decider/internal/cases"
-	"github.com/retry-decider/decider/internal/page"
-	"github.com/retry-decider/decider/internal/wire"
+	"github.com/retry-decider/decider/cmd/decider/internal/textout"
+	"github.com/retry-decider/decider/service/casefile"
+	"github.com/retry-decider/decider/service/convert"
 )
 
 func newTest() *cobra.Command {
@@ -34,13 +34,13 @@ the wanted decision. The exit status is 1 if a case fails or a file is wrong.
   decider test --policy candidate.yaml cases/*.jsonl
   decider test --addr 127.0.0.1:7429 policy_test.yaml     # is it live?`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			list, err := cases.ReadFiles(paths)
+			list, err := casefile.ReadFiles(paths)
 			switch {
 			case err != nil:
 			case from == answerFlags{}:
 				err = result.run(list, nil)
 			default:
-				err = from.use(cmd, func(answer cases.Answerer) error { return result.run(list, answer) })
+				err = from.use(cmd, func(answer casefile.Answerer) error { return result.run(list, answer) })
 			}
 			if err != nil {
 				return err
@@ -63,18 +63,18 @@ type testResult struct {
 }
 
 type caseResult struct {
-	ID          string             `json:"id"`
-	File        string             `json:"file"`
-	Line        int                `json:"line"`
-	Passed      bool               `json:"passed"`
-	Differences []cases.Difference `json:"differences,omitempty"`
-	Error       string             `json:"error,omitempty"` // why the request was refused
-	Decision    json.RawMessage    `json:"decision,omitempty"`
-	summary     string             // of Decision
+	ID          string                `json:"id"`
+	File        string                `json:"file"`
+	Line        int                   `json:"line"`
+	Passed      bool                  `json:"passed"`
+	Differences []casefile.Difference `json:"differences,omitempty"`
+	Error       string                `json:"error,omitempty"` // why the request was refused
+	Decision    json.RawMessage       `json:"decision,omitempty"`
+	summary     string                // of Decision
 }
 
 // run runs the cases with answer or, if it is nil, each with the policy that it names.
-func (r *testResult) run(list []*cases.Case, answer cases.Answerer) error {
+func (r *testResult) run(list []*casefile.Case, answer casefile.Answerer) error {
 	for _, c := range list {
 		answer := answer
 		if answer == nil {
@@ -82,13 +82,13 @@ func (r *testResult) run(list []*cases.Case, answer cases.Answerer) error {
 			if err != nil {
 				return fmt.Errorf("%s:%d: cannot load the policy of case %q:\n%w", c.File, c.At.Line, c.ID, err)
 			}
-			answer = cases.Engine(p)
+			answer = casefile.Engine(p)
 		}
 		got, differences, err := c.Run(answer)
 		result := caseResult{ID: c.ID, File: c.File, Line: c.At.Line, Passed: err == nil && differences == nil, Differences: differences}
 		switch s, fromServer := status.FromError(err); {
 		case err == nil:
-			result.Decision, _ = wire.AppendResponse(nil, got) // left out if it does not encode
+			result.Decision, _ = convert.AppendResponse(nil, got) // left out if it does not encode
 			result.summary = "group " + got.Group + ": " + got.Message
 		case fromServer && s.Code() != codes.InvalidArgument:
 			return errors.New(explainRPC(err))
@@ -104,28 +104,28 @@ func (r *testResult) run(list []*cases.Case, answer cases.Answerer) error {
 	return nil
 }
 
-func (r *testResult) write(p *page.Page) {
+func (r *testResult) write(p *textout.Page) {
 	for _, c := range r.Cases {
 		if c.Passed {
 			if r.verbose {
-				p.Linef(page.Good, "%s:%d: ok %s", c.File, c.Line, c.ID)
+				p.Linef(textout.Good, "%s:%d: ok %s", c.File, c.Line, c.ID)
 			}
 			continue
 		}
-		p.Linef(page.Bad, "%s:%d: FAIL %s", c.File, c.Line, c.ID)
+		p.Linef(textout.Bad, "%s:%d: FAIL %s", c.File, c.Line, c.ID)
 		for _, difference := range c.Differences {
-			p.Linef(page.Normal, "  %s", difference)
+			p.Linef(textout.Normal, "  %s", difference)
 		}
 		if c.Error != "" {
-			p.Linef(page.Normal, "  the request is refused: %s", c.Error)
+			p.Linef(textout.Normal, "  the request is refused: %s", c.Error)
 		} else {
-			p.Linef(page.Faint, "  decided by %s", c.summary)
+			p.Linef(textout.Faint, "  decided by %s", c.summary)
 		}
 	}
 	p.Gap()
-	if total := page.Count(len(r.Cases), "case"); r.Failed > 0 {
-		p.Linef(page.Bad, "FAIL: %s of %s failed", page.Number(r.Failed), total)
+	if total := textout.Count(len(r.Cases), "case"); r.Failed > 0 {
+		p.Linef(textout.Bad, "FAIL: %s of %s failed", textout.Number(r.Failed), total)
 	} else {
-		p.Linef(page.Good, "ok: %s passed", total)
+		p.Linef(textout.Good, "ok: %s passed", total)
 	}
 }

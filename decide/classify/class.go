@@ -4,7 +4,7 @@ package classify
 type Class uint8
 
 // The first six classes are normally transient and the rest normally permanent.
-// [Result.Transient] has the last word on one failure.
+// [Classification.Transient] has the last word on one failure.
 const (
 	RateLimit Class = iota + 1
 	Overloaded

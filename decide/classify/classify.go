@@ -18,9 +18,9 @@ type Failure struct {
 	Headers    map[string]string // in any letter case
 }
 
-// Result is the classifier's reading of a Failure. None of its strings holds text
+// Classification is the classifier's reading of a Failure. None of its strings holds text
 // from the failure, so all are safe to log.
-type Result struct {
+type Classification struct {
 	Class     Class
 	Transient bool // waiting can clear it
 	// NeverBegan is set for a DNS, connect or handshake failure: the provider did no work.
@@ -37,7 +37,7 @@ type Result struct {
 
 // Classify reads a failure. now is used for a wait given as a point in time, if
 // the response has no Date header. It is safe for concurrent use.
-func Classify(f *Failure, now time.Time) Result {
+func Classify(f *Failure, now time.Time) Classification {
 	r := reader{book: builtin(), failure: *f, now: now}
 	result, _ := r.classify()
 	return result
@@ -76,10 +76,10 @@ func Evidence(f *Failure, now time.Time) string {
 }
 
 // classify gathers the facts, then applies the first rule that fits them.
-func (r *reader) classify() (Result, *rule) {
+func (r *reader) classify() (Classification, *rule) {
 	hint := r.gather()
 	rule := r.choose()
-	result := rule.Result
+	result := rule.Classification
 	result.Recognized = r.isWorded(rule) || rule == r.coarse || r.status != r.failure.Status
 	result.NeverBegan = r.book.neverBegan.holds(&r.signs)
 	if rule.Class != Transport || hint.source != proseSource { // "connection reset after 30s" is no wait

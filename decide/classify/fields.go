@@ -7,7 +7,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/retry-decider/decider/decide/classify/internal/wait"
-	"github.com/retry-decider/decider/decide/internal/body"
+	"github.com/retry-decider/decider/decide/internal/jsonbody"
 )
 
 // maxDepth bounds how far the reader follows objects, arrays and JSON inside
@@ -69,7 +69,7 @@ func roleOf(key string) role {
 	case "resetsat", "resetat", "quotaresettimestamp", "xratelimitreset":
 		return resetTime
 	}
-	if body.IsEcho(key) {
+	if jsonbody.IsEcho(key) {
 		return ignored
 	}
 	if strings.HasSuffix(key, "Exception") { // Bedrock's stream events, such as throttlingException

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/retry-decider/decider/decide/internal/body"
+	"github.com/retry-decider/decider/decide/internal/jsonbody"
 )
 
 // reader gathers the facts of one failure.
@@ -79,7 +79,7 @@ func (r *reader) success(text string) {
 		r.prose(pageTitle(text))
 		return
 	}
-	for _, doc := range body.Documents(text) {
+	for _, doc := range jsonbody.Documents(text) {
 		for doc != "" && (doc[0] == '{' || doc[0] == '[') { // JSON lines hold several
 			doc = strings.TrimSpace(r.document(doc, place{}))
 		}

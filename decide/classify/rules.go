@@ -38,7 +38,7 @@ type rulebook struct {
 
 type rule struct {
 	condition
-	Result
+	Classification
 	asks      signSet // the signs in when
 	telling   signSet // those of them that make a failure recognized
 	overruled string  // the summary if the server's own verdict is the opposite

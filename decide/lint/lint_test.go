@@ -205,7 +205,7 @@ func TestEngineNeverTakesAHiddenGroup(t *testing.T) {
 		}
 		for range 500 {
 			req := decide.Request{Attempt: 1, Status: pick[uint32](rng, 0, 400, 429, 500, 504, 599), Model: pick(rng, "a", "ab", "b"), Body: pick(rng, "", "a", "ab", "AB", "c")}
-			failure := classify.Result{Class: pick(rng, classify.Server, classify.Quota, classify.Timeout), Transient: rng.IntN(2) == 0, Recognized: true}
+			failure := classify.Classification{Class: pick(rng, classify.Server, classify.Quota, classify.Timeout), Transient: rng.IntN(2) == 0, Recognized: true}
 			d, _, _ := p.Redecide(&req, failure)
 			usual := failure.Transient && failure.Class.NormallyTransient()
 			if w := warnings[d.Group]; strings.Contains(w, "all its") || w != "" && usual {

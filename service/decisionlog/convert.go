@@ -15,7 +15,7 @@ import (
 // NewDecision records that p decided d about req. Only with bodies does the record
 // hold the whole request.
 func NewDecision(now time.Time, p *decide.Policy, req *decide.Request, d *decide.Decision, bodies bool) *Record {
-	f := &d.Failure
+	f := &d.Classification
 	r := &Record{
 		Version: Version, Time: now.UTC(), Kind: KindDecision,
 		RequestID: req.RequestID, Attempt: req.Attempt, Status: req.Status, Provider: req.Provider, Model: req.Model,
@@ -93,12 +93,12 @@ func (r *Record) EngineRequest() decide.Request {
 }
 
 // Result rebuilds the classifier's result. A class that this release lacks is Unknown.
-func (f *Failure) Result() classify.Result {
+func (f *Failure) Result() classify.Classification {
 	class := classify.Unknown
 	if i := slices.Index(classify.ClassNames[:], f.Class); i > 0 {
 		class = classify.Class(i)
 	}
-	return classify.Result{
+	return classify.Classification{
 		Class: class, Transient: f.Transient, NeverBegan: f.NeverBegan, Recognized: f.Recognized,
 		Rule: f.Rule, Summary: f.Summary, HintMs: f.HintMs, HintSource: f.HintSource,
 		Advice: classify.Advice(max(0, slices.Index(classify.AdviceNames[:], f.Advice))),

@@ -25,7 +25,7 @@ var (
 		ElapsedMs: 900, RemainingMs: new(uint32(0)), OutputStarted: true, NonIdempotent: true, CircuitOpen: true,
 		Waiting: 3, RecentAttempts: 20, RecentFailures: 7,
 	}
-	fullResult = classify.Result{
+	fullResult = classify.Classification{
 		Class: classify.RateLimit, Transient: true, NeverBegan: true, Recognized: true, Rule: "tpm",
 		Summary: "a rate limit", Advice: classify.RetryLater, HintMs: 8000, HintSource: "retry_after",
 	}
@@ -38,11 +38,11 @@ func sampleRecords(t *testing.T) []*Record {
 	}
 	retry := decide.Decision{
 		Action: decide.Retry, Reason: decide.ServerHint, DelayMs: 8000, BackoffMs: 400, Resume: true, Message: "retry 2",
-		Failure: fullResult, Group: "fast", MaxRetries: decide.Unlimited, PolicyVersion: "abc",
+		Classification: fullResult, Group: "fast", MaxRetries: decide.Unlimited, PolicyVersion: "abc",
 	}
 	fail := decide.Decision{
 		Action: decide.Fail, Reason: decide.NotRetryable, Advice: classify.InspectError,
-		Failure: classify.Result{Class: classify.Unknown}, Group: "base", PolicyVersion: "abc",
+		Failure: classify.Classification{Class: classify.Unknown}, Group: "base", PolicyVersion: "abc",
 	}
 	return []*Record{
 		NewDecision(noon, p, &fullRequest, &retry, false),

@@ -60,7 +60,7 @@ func (m *Metrics) ForPolicy(p *decide.Policy, loaded time.Time, previous *Policy
 
 // Decided counts a decision of this policy.
 func (p *Policy) Decided(d *decide.Decision) {
-	p.decisions[d.Reason][d.Failure.Class].Inc()
+	p.decisions[d.Reason][d.Classification.Class].Inc()
 	if d.Action == decide.Retry {
 		p.delay.Observe(float64(d.DelayMs))
 	} else if d.Reason == decide.RetriesExhausted {

@@ -21,8 +21,8 @@ import (
 
 	"github.com/retry-decider/decider/decide"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
-	"github.com/retry-decider/decider/internal/dial"
-	"github.com/retry-decider/decider/internal/wire"
+	"github.com/retry-decider/decider/service/convert"
+	"github.com/retry-decider/decider/service/dial"
 )
 
 const (
@@ -143,7 +143,7 @@ func (d *Decider) decide(ctx context.Context, request *deciderv1.DecideRequest, 
 
 func (d *Decider) ask(ctx context.Context, request *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
 	if d.config.Policy != nil {
-		return wire.Decide(d.config.Policy, request, time.Now())
+		return convert.Decide(d.config.Policy, request, time.Now())
 	}
 	timeout := d.config.Timeout
 	if deadline, ok := ctx.Deadline(); ok {

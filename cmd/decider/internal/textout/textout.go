@@ -1,0 +1,150 @@
+// Package textout writes headings, lines and tables for a person, as terminal text or
+// as Markdown. Whatever it is given stays text: nothing in a model's name or a
+// provider's error can move the cursor, start a line or become markup.
+package textout
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/term"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+// Style is how a line looks on a terminal. Its values are SGR codes.
+type Style string
+
+// The styles.
+const (
+	Normal Style = ""
+	Strong Style = "1"
+	Faint  Style = "2"
+	Bad    Style = "31"
+	Good   Style = "32"
+	Doubt  Style = "33"
+)
+
+// Page buffers what is written to it until [Page.Flush].
+type Page struct {
+	Markdown bool
+	out      *bufio.Writer
+	colored  bool
+	started  bool
+}
+
+// New returns a Page that uses color only on a terminal, and never under NO_COLOR.
+func New(out io.Writer) *Page {
+	return &Page{out: bufio.NewWriter(out), colored: IsTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+}
+
+// IsTerminal reports whether a reader or writer is a terminal.
+func IsTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// Flush writes out the page, and returns the first error in doing so.
+func (p *Page) Flush() error { return p.out.Flush() }
+
+// Heading starts a section.
+func (p *Page) Heading(text string) {
+	p.Gap()
+	if p.Markdown {
+		p.write(Normal, "## "+p.escape(text)+"\n")
+	} else {
+		p.write(Strong, p.escape(text))
+	}
+}
+
+// Gap writes a blank line, unless the page is still empty.
+func (p *Page) Gap() {
+	if p.started {
+		p.write(Normal, "")
+	}
+}
+
+// Linef writes one line, which in Markdown is an item of a list.
+func (p *Page) Linef(style Style, format string, args ...any) {
+	line := p.escape(fmt.Sprintf(format, args...))
+	if p.Markdown {
+		line = "- " + strings.TrimLeft(line, " ")
+	}
+	p.write(style, line)
+}
+
+func (p *Page) write(style Style, line string) {
+	if p.started = true; p.colored && !p.Markdown && style != Normal {
+		line = "\x1b[" + string(style) + "m" + line + "\x1b[0m"
+	}
+	_, _ = p.out.WriteString(line + "\n") // Flush reports any error
+}
+
+// markup finds what Markdown would act on within a line, bare links included.
+// An underscore inside a word is harmless.
+var markup = regexp.MustCompile("[\\\\`*\\[\\]<>|&~#@$]|\\b_+|_+\\b|://|(?i:www\\.)")
+
+func (p *Page) escape(text string) string {
+	if text = Plain(text); !p.Markdown {
+		return text
+	}
+	return markup.ReplaceAllStringFunc(text, func(found string) string {
+		var escaped strings.Builder
+		for _, c := range found {
+			if !unicode.IsLetter(c) {
+				escaped.WriteByte('\\')
+			}
+			escaped.WriteRune(c)
+		}
+		return escaped.String()
+	})
+}
+
+// Plain spells out, as Go does, each character that a terminal would act on or hide.
+func Plain(text string) string {
+	var plain strings.Builder
+	for _, c := range text {
+		if unicode.IsGraphic(c) {
+			plain.WriteRune(c)
+		} else {
+			plain.WriteString(strings.Trim(strconv.QuoteRune(c), "'"))
+		}
+	}
+	return plain.String()
+}
+
+var english = message.NewPrinter(language.English)
+
+// Number writes a count with commas.
+func Number[N int | int64](n N) string { return english.Sprint(n) }
+
+// Count writes "1 line" or "2,000 lines".
+func Count[N int | int64](n N, noun string) string {
+	if n != 1 {
+		if stem, ok := strings.CutSuffix(noun, "y"); ok {
+			noun = stem + "ie"
+		}
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
+// Percent writes a share to one decimal, never rounding to none or all of the whole.
+func Percent(part, whole int64) string {
+	switch share := 100 * float64(part) / float64(whole); {
+	case whole == 0:
+		return "-"
+	case part > 0 && share < 0.1:
+		return "<0.1%"
+	case part < whole && share > 99.9:
+		return ">99.9%"
+	default:
+		return fmt.Sprintf("%.1f%%", share)
+	}
+}

@@ -1,0 +1,137 @@
+package casefile
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+)
+
+func mustRead(t *testing.T, path, text string) []*Case {
+	t.Helper()
+	list, err := Read(path, strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return list
+}
+
+func TestEveryWantedFieldIsChecked(t *testing.T) {
+	answer := func(*deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
+		return &deciderv1.DecideResponse{
+			Action: deciderv1.Action_ACTION_RETRY, Reason: deciderv1.Reason_REASON_BACKOFF, DelayMs: 500, Group: "g",
+			FailureClass: deciderv1.FailureClass_FAILURE_CLASS_RATE_LIMIT, Message: "retry 1 in 500ms",
+		}, nil
+	}
+	for want, difference := range map[string]string{
+		"action: retry": "",
+		"action: ACTION_RETRY, failureClass: FAILURE_CLASS_RATE_LIMIT, advice: none, resume: false": "",
+		"delayMs: [500, 600], hintMs: 0, maxRetries: unlimited, message: in 500":                    "",
+		"action: fail":        "action: want fail, got retry",
+		"reason: server_hint": "reason: want server_hint, got backoff",
+		"failureClass: quota": "failureClass: want quota, got rate_limit",
+		"group: base":         "group: want base, got g",
+		"delayMs: 499":        "delayMs: want 499, got 500",
+		"delayMs: [501, 600]": "delayMs: want 501 to 600, got 500",
+		"hintMs: 8":           "hintMs: want 8, got 0",
+		"maxRetries: 0":       "maxRetries: want 0, got unlimited",
+		"resume: true":        "resume: want true, got false",
+		"advice: add_credit":  "advice: want add_credit, got none",
+		"message: later":      `message: want one that holds "later", got "retry 1 in 500ms"`,
+	} {
+		_, got, err := mustRead(t, "c.yaml", "- {request: {}, want: {"+want+"}}")[0].Run(answer)
+		if err != nil || fmt.Sprint(got) != "["+difference+"]" {
+			t.Errorf("%s: got %v, %v; want %q", want, got, err, difference)
+		}
+	}
+}
+
+func TestRequest(t *testing.T) {
+	got := mustRead(t, "c.yaml", `
+- id: a
+  request:
+    status: 429
+    retry_after: 8.50
+    remainingMs: 0
+    outputStarted: true
+    context: {isStreaming: true}
+    body: {error: {code: 7, id: "7", text: <a>, day: 2027-01-01, all: [true, ~]}}
+  want: {action: retry}`)[0].Request
+	want := &deciderv1.DecideRequest{
+		Status: 429, RetryAfter: "8.50", RemainingMs: new(uint32(0)), OutputStarted: true, Attempt: 1, RequestId: "a",
+		Context: map[string]string{"isStreaming": "true"},
+		Body:    `{"error":{"code":7,"id":"7","text":"<a>","day":"2027-01-01","all":[true,null]}}`,
+	}
+	if got.String() != want.String() {
+		t.Errorf("got %v\nwant %v", got, want)
+	}
+}
+
+func TestInlinePolicy(t *testing.T) {
+	list := mustRead(t, "c.yaml", `policy:
+  retry:
+    errorPolicies:
+      - {name: teapot, match: {statusCodes: [418]}, policy: {delaysMs: [70]}}
+cases:
+  - {request: {status: 418}, want: {group: teapot, delayMs: 70}}
+  - request: {}
+    want: {action: fail}
+    policy:
+      retry:
+        extend: builtin`)
+	p, err := list[0].Policy.Load()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, differences, err := list[0].Run(Engine(p)); err != nil || differences != nil {
+		t.Error(differences, err)
+	}
+	if _, err := list[1].Policy.Load(); err == nil || !strings.HasPrefix(err.Error(), "c.yaml:11:9: unknown key") {
+		t.Errorf("got %v, want an error at the key in the case file", err)
+	}
+}
+
+func TestMistakes(t *testing.T) {
+	const good = `{"id": "a", "request": {}, "want": {"action": "fail"}}` + "\n"
+	for _, c := range []struct{ path, text, want string }{
+		{"c.jsonl", good + "\n" + `{"request": {"staus": 1}, "want": {"action": "fail"}}`, `c.jsonl:3:14: unknown key "staus" in request; did you mean "status"?`},
+		{"c.jsonl", good + good, `c.jsonl:2:8: id "a" is repeated; rename this case or the one at line 1`},
+		{"c.jsonl", "\n# a note\n", "no cases"},
+		{"c.jsonl", "[\n" + good + "]", "c.jsonl:1:1: this line is not one whole JSON value"},
+		{"c.json", good + good, "must end in .jsonl"},
+		{"c.yaml", "- {request: {}, want: {message: ''}}", "checks nothing"},
+		{"c.yaml", "- {request: {}, want: {Action: fail}}", "letter case matters"},
+		{"c.yaml", "- {request: {}, want: {action: fial}}", `did you mean "fail"?`},
+		{"c.yaml", "- {request: {}, want: {action: ACTION_UNSPECIFIED}}", "action cannot be"},
+		{"c.yaml", "- {request: {}, want: {}}", "checks nothing"},
+		{"c.yaml", "- {request: {}, wants: {action: fail}}", `did you mean "want"?`},
+		{"c.yaml", "- {request: {}, want: {delayMs: [2, 1]}}", "[least, most]"},
+		{"c.yaml", "- {request: {retryAfter: 1, retry_after: 2}, want: {action: fail}}", "both of its names"},
+		{"c.yaml", "polcy: &p {retry: {}}\ncases: []", `did you mean "policy"?`},
+		{"c.yaml", "retry: {extends: builtin}", "this is a policy"},
+	} {
+		if _, err := Read(c.path, strings.NewReader(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %s", c.text, err, c.want)
+		}
+	}
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add("policy: {retry: {extends: builtin}}\ncases:\n- &a {id: x, request: {body: {a: [1, b]}, headers: {a: b}}, want: {delayMs: [1, 2]}}\n- {<<: *a, id: y}")
+	f.Add(`{"request": {"status": 429}, "want": {"action": "retry", "maxRetries": 3, "message": "a"}}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, path := range []string{"c.yaml", "c.jsonl"} {
+			list, err := Read(path, strings.NewReader(text))
+			if err == nil && len(list) == 0 {
+				t.Fatal("no cases and no error")
+			}
+			for _, c := range list {
+				if len(c.want) == 0 {
+					t.Fatal("a case checks nothing")
+				}
+				_, _, _ = c.Run(func(*deciderv1.DecideRequest) (*response, error) { return &response{}, nil })
+			}
+		}
+	})
+}
