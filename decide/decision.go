@@ -29,7 +29,56 @@ type Decision struct {
 	// DelayMs lies in whatever the request id.
 	BackoffMs, LeastDelayMs, MostDelayMs uint32
 
+	History string // on a retry, for the call's next request
+
+	CloseLine *LineClosure // nil if the line stays as it is
+	SkipLine  bool         // the retry does not wait in the line
+
+	// These are set only if the request had routes.
+	Route          string         // for the retry
+	FallbackRoutes []string       // for the retry, if Route goes out of use first
+	KeepError      bool           // this failure's error is the most useful so far
+	RouteOutcomes  []RouteOutcome // on a fail
+
 	Trace []Step // only if the request set Explain
+}
+
+// LineClosure tells a client to stop sending on a line and how to start again, as in the API.
+type LineClosure struct {
+	HoldMs  uint32 // until the scout is sent
+	ScoutMs uint32 // a scout that has not failed after this long is through
+	Pace    []PaceStep
+	WaitLimit
+	ContextLimits []ContextLimit
+	Memory        string
+	Divert        bool     // calls that have another route take that one
+	OtherRoutes   []string // whose lines close too
+}
+
+// PaceStep is one step in the reopening of a line.
+type PaceStep struct {
+	DurationMs uint32
+	GapUs      uint32 // between two sends, in microseconds
+}
+
+// WaitLimit bounds a call's wait in a line.
+type WaitLimit struct {
+	MaxWaitMs    uint32  // while no scout gets through
+	MaxElapsedMs *uint32 // since the call began; nil if there is no limit
+}
+
+// ContextLimit is the limit for calls whose context has Key with one of Values.
+type ContextLimit struct {
+	Key    string
+	Values []string // in lower case
+	WaitLimit
+}
+
+// RouteOutcome is the last failure on one route.
+type RouteOutcome struct {
+	Route  string
+	Status uint32
+	Class  classify.Class
 }
 
 // Action is the verdict. Its values equal those of the API's Action.
@@ -49,7 +98,7 @@ func (a Action) String() string { return ActionNames[a] }
 // Reason is why the verdict is what it is. Its values equal those of the API's Reason.
 type Reason uint8
 
-// A retry has one of the first two reasons. The rest are the guards, in the order checked.
+// A retry has ServerHint, Backoff or Failover. The rest are the guards, in the order checked.
 const (
 	ServerHint Reason = iota + 1
 	Backoff
@@ -60,12 +109,13 @@ const (
 	Budget
 	HintTooLong
 	Deadline
+	Failover
 )
 
 // ReasonNames spells each Reason in lower case, indexed by Reason.
 var ReasonNames = [...]string{
 	"", "server_hint", "backoff", "not_retryable", "circuit_open", "unsafe_replay",
-	"retries_exhausted", "budget", "hint_too_long", "deadline",
+	"retries_exhausted", "budget", "hint_too_long", "deadline", "failover",
 }
 
 func (r Reason) String() string { return ReasonNames[r] }

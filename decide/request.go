@@ -7,6 +7,9 @@ const (
 	MaxRequestBytes   = 1 << 20 // of Body or Error here, and of a whole message in the API
 	MaxContextEntries = 64
 	MaxHeaderEntries  = 128
+	MaxRoutes         = 16
+	MaxRouteNameBytes = 128
+	MaxFailedBefore   = 32 // entries of LineState.FailedBefore
 )
 
 // Request holds the facts of one failed attempt. Only Attempt is required. The
@@ -33,7 +36,51 @@ type Request struct {
 	RecentAttempts uint32 // this client's attempts at the provider in the last 10 s
 	RecentFailures uint32 // how many of those failed
 
+	History string     // from the call's previous decision, or EmptyHistory
+	Line    *LineState // nil if the client keeps no lines
+	Routes  []Route    // in order of preference
+	Route   string     // the name of the route that failed; empty for the first
+
 	Explain bool // fill in Decision.Trace
+}
+
+// EmptyHistory is the history of a call whose earlier failures the decider never saw.
+const EmptyHistory = "start"
+
+// LineState is what a client knows of the line that an attempt went through, as in the API.
+type LineState struct {
+	Memory        string   // from the line's latest closure
+	Waiting       uint32   // other calls in the line, or waiting to retry on it
+	FailedBefore  []uint32 // how many sends before this attempt each other failed call was sent
+	SentBefore    uint32   // attempts before this one, since the line last closed
+	SinceClosedMs uint32   // 0 if the line has never closed
+	ClosedMs      uint32   // how long it stays closed from now
+	Admission     Admission
+	UnderWay      bool   // the line closed while the attempt was under way
+	AttemptMs     uint32 // from the attempt's send to its failure
+}
+
+// Admission is how an attempt left its line. Its values equal those of the API's Admission.
+type Admission uint8
+
+// The API's Admission enum describes each value.
+const (
+	AdmittedOpen Admission = iota
+	AdmittedScout
+	AdmittedPaced
+	AdmittedEarly
+)
+
+// Route is one place that a call can be sent to, as in the API.
+type Route struct {
+	Name          string
+	Provider      string
+	Model         string
+	Account       string // a label that routes with the same credential share
+	ClosedMs      uint32 // how long the route stays closed from now
+	ContextTokens uint32 // 0 if not known
+	Origin        string // a label that routes to the same server share; empty for Provider
+	CallersKey    bool   // the key is that of a proxy's caller
 }
 
 // RequestError tells which field of a request is wrong, by its name in the API.

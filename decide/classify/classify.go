@@ -22,7 +22,9 @@ type Failure struct {
 // from the failure, so all are safe to log.
 type Classification struct {
 	Class     Class
-	Transient bool // waiting can clear it
+	Transient bool  // waiting can clear it
+	Uncertain bool  // the best evidence is weak or contradicts itself, or there is none
+	Scope     Scope // what must change for the call to work at once
 	// NeverBegan is set for a DNS, connect or handshake failure: the provider did no work.
 	NeverBegan bool
 	// Recognized is set if the body, the headers or the error text decided, and
@@ -81,6 +83,7 @@ func (r *reader) classify() (Classification, *rule) {
 	rule := r.choose()
 	result := rule.Classification
 	result.Recognized = r.isWorded(rule) || rule == r.coarse || r.status != r.failure.Status
+	result.Scope = rule.Class.UsualScope()
 	result.NeverBegan = r.book.neverBegan.holds(&r.signs)
 	if rule.Class != Transport || hint.source != proseSource { // "connection reset after 30s" is no wait
 		result.HintMs, result.HintSource = hint.ms, hint.source

@@ -21,6 +21,10 @@ func Decide(p *decide.Policy, in *deciderv1.DecideRequest, now time.Time) (*deci
 // Request converts a request for the engine. The two share their maps.
 func Request(in *deciderv1.DecideRequest) decide.Request {
 	return decide.Request{
+		History:        in.History,
+		Line:           lineState(in.Line),
+		Routes:         routes(in.Routes),
+		Route:          in.Route,
 		Status:         in.Status,
 		Body:           in.Body,
 		RetryAfter:     in.RetryAfter,
@@ -46,22 +50,33 @@ func Request(in *deciderv1.DecideRequest) decide.Request {
 // Response converts a decision for the API.
 func Response(d *decide.Decision) *deciderv1.DecideResponse {
 	out := &deciderv1.DecideResponse{
-		Action:        deciderv1.Action(d.Action),
-		DelayMs:       d.DelayMs,
-		Reason:        deciderv1.Reason(d.Reason),
-		FailureClass:  deciderv1.FailureClass(d.Classification.Class),
-		Group:         d.Group,
-		HintMs:        d.Classification.HintMs,
-		Resume:        d.Resume,
-		Advice:        deciderv1.Advice(d.Advice),
-		Message:       d.Message,
-		PolicyVersion: d.PolicyVersion,
+		Action:         deciderv1.Action(d.Action),
+		DelayMs:        d.DelayMs,
+		Reason:         deciderv1.Reason(d.Reason),
+		FailureClass:   deciderv1.FailureClass(d.Classification.Class),
+		Group:          d.Group,
+		HintMs:         d.Classification.HintMs,
+		Resume:         d.Resume,
+		Advice:         deciderv1.Advice(d.Advice),
+		Message:        d.Message,
+		PolicyVersion:  d.PolicyVersion,
+		History:        d.History,
+		Uncertain:      d.Classification.Uncertain,
+		Scope:          deciderv1.Scope(d.Classification.Scope),
+		CloseLine:      lineClosure(d.CloseLine),
+		SkipLine:       d.SkipLine,
+		Route:          d.Route,
+		FallbackRoutes: d.FallbackRoutes,
+		KeepError:      d.KeepError,
+		RouteOutcomes:  routeOutcomes(d.RouteOutcomes),
 	}
 	if d.MaxRetries != decide.Unlimited {
 		out.MaxRetries = new(uint32(d.MaxRetries))
 	}
 	for _, step := range d.Trace {
-		out.Trace = append(out.Trace, &deciderv1.TraceStep{Stage: step.Stage, Subject: step.Subject, Detail: step.Detail, Layer: step.Layer})
+		out.Trace = append(out.Trace, &deciderv1.TraceStep{
+			Stage: step.Stage, Subject: step.Subject, Detail: step.Detail, Layer: step.Layer,
+		})
 	}
 	return out
 }

@@ -19,6 +19,7 @@ func TestEnumsAgree(t *testing.T) {
 		"ACTION_":        {decide.ActionNames[:], deciderv1.Action_name},
 		"REASON_":        {decide.ReasonNames[:], deciderv1.Reason_name},
 		"FAILURE_CLASS_": {classify.ClassNames[:], deciderv1.FailureClass_name},
+		"SCOPE_":         {classify.ScopeNames[:], deciderv1.Scope_name},
 		"ADVICE_":        {classify.AdviceNames[:], deciderv1.Advice_name},
 	} {
 		if len(enum.engine) != len(enum.api) {
@@ -35,7 +36,11 @@ func TestEnumsAgree(t *testing.T) {
 func TestEveryFieldReachesTheEngine(t *testing.T) {
 	in, err := ParseRequest([]byte(`{"status":1,"body":"b","retry_after":"r","attempt":2,"context":{"c":"1"},"headers":{"h":"1"},
 		"error":"e","requestId":"i","provider":"p","model":"m","elapsedMs":3,"remainingMs":4,"outputStarted":true,"nonIdempotent":true,
-		"circuitOpen":true,"waiting":5,"recentAttempts":6,"recentFailures":7,"explain":true}`))
+		"circuitOpen":true,"waiting":5,"recentAttempts":6,"recentFailures":7,"explain":true,"history":"h","route":"n",
+		"line":{"memory":"m","waiting":1,"failedBefore":[2],"sentBefore":3,"sinceClosedMs":4,"closedMs":5,
+			"admission":"ADMISSION_PACED","underWay":true,"attemptMs":6},
+		"routes":[{"name":"n","provider":"p","model":"m","account":"a","closedMs":1,"contextTokens":2,
+			"origin":"o","callersKey":true}]}`))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -43,6 +48,14 @@ func TestEveryFieldReachesTheEngine(t *testing.T) {
 		Status: 1, Body: "b", RetryAfter: "r", Attempt: 2, Context: map[string]string{"c": "1"}, Headers: map[string]string{"h": "1"},
 		Error: "e", RequestID: "i", Provider: "p", Model: "m", ElapsedMs: 3, RemainingMs: new(uint32(4)), OutputStarted: true,
 		NonIdempotent: true, CircuitOpen: true, Waiting: 5, RecentAttempts: 6, RecentFailures: 7, Explain: true,
+		History: "h", Route: "n",
+		Line: &decide.LineState{
+			Memory: "m", Waiting: 1, FailedBefore: []uint32{2}, SentBefore: 3, SinceClosedMs: 4, ClosedMs: 5,
+			Admission: decide.AdmittedPaced, UnderWay: true, AttemptMs: 6,
+		},
+		Routes: []decide.Route{{
+			Name: "n", Provider: "p", Model: "m", Account: "a", ClosedMs: 1, ContextTokens: 2, Origin: "o", CallersKey: true,
+		}},
 	}
 	if got := Request(in); !reflect.DeepEqual(got, want) || reflect.TypeOf(got).NumField() != in.ProtoReflect().Descriptor().Fields().Len() {
 		t.Errorf("got %+v", got)

@@ -22,6 +22,124 @@ const (
 	_ = protoimpl.EnforceVersion(protoimpl.MaxVersion - 20)
 )
 
+// How an attempt left its line.
+type Admission int32
+
+const (
+	// The line was open.
+	Admission_ADMISSION_UNSPECIFIED Admission = 0
+	// It was the one call that tried a closed line.
+	Admission_ADMISSION_SCOUT Admission = 1
+	// It followed a scout that got through, at the closure's pace.
+	Admission_ADMISSION_PACED Admission = 2
+	// It could not wait, and left out of turn.
+	Admission_ADMISSION_EARLY Admission = 3
+)
+
+// Enum value maps for Admission.
+var (
+	Admission_name = map[int32]string{
+		0: "ADMISSION_UNSPECIFIED",
+		1: "ADMISSION_SCOUT",
+		2: "ADMISSION_PACED",
+		3: "ADMISSION_EARLY",
+	}
+	Admission_value = map[string]int32{
+		"ADMISSION_UNSPECIFIED": 0,
+		"ADMISSION_SCOUT":       1,
+		"ADMISSION_PACED":       2,
+		"ADMISSION_EARLY":       3,
+	}
+)
+
+func (x Admission) Enum() *Admission {
+	p := new(Admission)
+	*p = x
+	return p
+}
+
+func (x Admission) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Admission) Descriptor() protoreflect.EnumDescriptor {
+	return file_decider_v1_decider_proto_enumTypes[0].Descriptor()
+}
+
+func (Admission) Type() protoreflect.EnumType {
+	return &file_decider_v1_decider_proto_enumTypes[0]
+}
+
+func (x Admission) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Admission.Descriptor instead.
+func (Admission) EnumDescriptor() ([]byte, []int) {
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{0}
+}
+
+// What must change for a failed call to work at once.
+type Scope int32
+
+const (
+	// Never sent in a decision.
+	Scope_SCOPE_UNSPECIFIED Scope = 0
+	// The request itself.
+	Scope_SCOPE_REQUEST Scope = 1
+	// The account.
+	Scope_SCOPE_KEY Scope = 2
+	// The model.
+	Scope_SCOPE_MODEL Scope = 3
+	// The origin. Timeouts and cut connections have this scope too.
+	Scope_SCOPE_PROVIDER Scope = 4
+)
+
+// Enum value maps for Scope.
+var (
+	Scope_name = map[int32]string{
+		0: "SCOPE_UNSPECIFIED",
+		1: "SCOPE_REQUEST",
+		2: "SCOPE_KEY",
+		3: "SCOPE_MODEL",
+		4: "SCOPE_PROVIDER",
+	}
+	Scope_value = map[string]int32{
+		"SCOPE_UNSPECIFIED": 0,
+		"SCOPE_REQUEST":     1,
+		"SCOPE_KEY":         2,
+		"SCOPE_MODEL":       3,
+		"SCOPE_PROVIDER":    4,
+	}
+)
+
+func (x Scope) Enum() *Scope {
+	p := new(Scope)
+	*p = x
+	return p
+}
+
+func (x Scope) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Scope) Descriptor() protoreflect.EnumDescriptor {
+	return file_decider_v1_decider_proto_enumTypes[1].Descriptor()
+}
+
+func (Scope) Type() protoreflect.EnumType {
+	return &file_decider_v1_decider_proto_enumTypes[1]
+}
+
+func (x Scope) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Scope.Descriptor instead.
+func (Scope) EnumDescriptor() ([]byte, []int) {
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{1}
+}
+
 // The verdict.
 type Action int32
 
@@ -59,11 +177,11 @@ func (x Action) String() string {
 }
 
 func (Action) Descriptor() protoreflect.EnumDescriptor {
-	return file_decider_v1_decider_proto_enumTypes[0].Descriptor()
+	return file_decider_v1_decider_proto_enumTypes[2].Descriptor()
 }
 
 func (Action) Type() protoreflect.EnumType {
-	return &file_decider_v1_decider_proto_enumTypes[0]
+	return &file_decider_v1_decider_proto_enumTypes[2]
 }
 
 func (x Action) Number() protoreflect.EnumNumber {
@@ -72,7 +190,7 @@ func (x Action) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Action.Descriptor instead.
 func (Action) EnumDescriptor() ([]byte, []int) {
-	return file_decider_v1_decider_proto_rawDescGZIP(), []int{0}
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{2}
 }
 
 // Why the verdict is what it is.
@@ -99,21 +217,24 @@ const (
 	Reason_REASON_HINT_TOO_LONG Reason = 8
 	// Fail: the wait would pass `maxElapsedMs` or the request's `remaining_ms`.
 	Reason_REASON_DEADLINE Reason = 9
+	// Retry: on another route, since waiting on this one will not help.
+	Reason_REASON_FAILOVER Reason = 10
 )
 
 // Enum value maps for Reason.
 var (
 	Reason_name = map[int32]string{
-		0: "REASON_UNSPECIFIED",
-		1: "REASON_SERVER_HINT",
-		2: "REASON_BACKOFF",
-		3: "REASON_NOT_RETRYABLE",
-		4: "REASON_CIRCUIT_OPEN",
-		5: "REASON_UNSAFE_REPLAY",
-		6: "REASON_RETRIES_EXHAUSTED",
-		7: "REASON_BUDGET",
-		8: "REASON_HINT_TOO_LONG",
-		9: "REASON_DEADLINE",
+		0:  "REASON_UNSPECIFIED",
+		1:  "REASON_SERVER_HINT",
+		2:  "REASON_BACKOFF",
+		3:  "REASON_NOT_RETRYABLE",
+		4:  "REASON_CIRCUIT_OPEN",
+		5:  "REASON_UNSAFE_REPLAY",
+		6:  "REASON_RETRIES_EXHAUSTED",
+		7:  "REASON_BUDGET",
+		8:  "REASON_HINT_TOO_LONG",
+		9:  "REASON_DEADLINE",
+		10: "REASON_FAILOVER",
 	}
 	Reason_value = map[string]int32{
 		"REASON_UNSPECIFIED":       0,
@@ -126,6 +247,7 @@ var (
 		"REASON_BUDGET":            7,
 		"REASON_HINT_TOO_LONG":     8,
 		"REASON_DEADLINE":          9,
+		"REASON_FAILOVER":          10,
 	}
 )
 
@@ -140,11 +262,11 @@ func (x Reason) String() string {
 }
 
 func (Reason) Descriptor() protoreflect.EnumDescriptor {
-	return file_decider_v1_decider_proto_enumTypes[1].Descriptor()
+	return file_decider_v1_decider_proto_enumTypes[3].Descriptor()
 }
 
 func (Reason) Type() protoreflect.EnumType {
-	return &file_decider_v1_decider_proto_enumTypes[1]
+	return &file_decider_v1_decider_proto_enumTypes[3]
 }
 
 func (x Reason) Number() protoreflect.EnumNumber {
@@ -153,7 +275,7 @@ func (x Reason) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Reason.Descriptor instead.
 func (Reason) EnumDescriptor() ([]byte, []int) {
-	return file_decider_v1_decider_proto_rawDescGZIP(), []int{1}
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{3}
 }
 
 // What happened. The first six are normally transient, the rest permanent.
@@ -241,11 +363,11 @@ func (x FailureClass) String() string {
 }
 
 func (FailureClass) Descriptor() protoreflect.EnumDescriptor {
-	return file_decider_v1_decider_proto_enumTypes[2].Descriptor()
+	return file_decider_v1_decider_proto_enumTypes[4].Descriptor()
 }
 
 func (FailureClass) Type() protoreflect.EnumType {
-	return &file_decider_v1_decider_proto_enumTypes[2]
+	return &file_decider_v1_decider_proto_enumTypes[4]
 }
 
 func (x FailureClass) Number() protoreflect.EnumNumber {
@@ -254,7 +376,7 @@ func (x FailureClass) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use FailureClass.Descriptor instead.
 func (FailureClass) EnumDescriptor() ([]byte, []int) {
-	return file_decider_v1_decider_proto_rawDescGZIP(), []int{2}
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{4}
 }
 
 // What could make a failed call work.
@@ -265,7 +387,7 @@ const (
 	Advice_ADVICE_UNSPECIFIED Advice = 0
 	// Send fewer tokens or bytes.
 	Advice_ADVICE_SHRINK_REQUEST Advice = 1
-	// Mend the API key, or get access.
+	// Correct the API key, or get access.
 	Advice_ADVICE_FIX_CREDENTIALS Advice = 2
 	// Pay, or raise the spending limit.
 	Advice_ADVICE_ADD_CREDIT Advice = 3
@@ -273,13 +395,13 @@ const (
 	Advice_ADVICE_SWITCH_PROVIDER Advice = 4
 	// Come back after `hint_ms`, or later if there is no hint.
 	Advice_ADVICE_RETRY_LATER Advice = 5
-	// Mend the request's parameters.
+	// Correct the request's parameters.
 	Advice_ADVICE_FIX_REQUEST Advice = 6
 	// Reword the content that was filtered.
 	Advice_ADVICE_CHANGE_CONTENT Advice = 7
 	// Check the model's name and the URL.
 	Advice_ADVICE_CHECK_MODEL Advice = 8
-	// Mend the address, the proxy or the trusted certificates.
+	// Correct the address, the proxy or the trusted certificates.
 	Advice_ADVICE_FIX_CONNECTION Advice = 9
 	// The first attempt may have had effects: check them before sending it again.
 	Advice_ADVICE_CHECK_EFFECTS Advice = 10
@@ -330,11 +452,11 @@ func (x Advice) String() string {
 }
 
 func (Advice) Descriptor() protoreflect.EnumDescriptor {
-	return file_decider_v1_decider_proto_enumTypes[3].Descriptor()
+	return file_decider_v1_decider_proto_enumTypes[5].Descriptor()
 }
 
 func (Advice) Type() protoreflect.EnumType {
-	return &file_decider_v1_decider_proto_enumTypes[3]
+	return &file_decider_v1_decider_proto_enumTypes[5]
 }
 
 func (x Advice) Number() protoreflect.EnumNumber {
@@ -343,7 +465,7 @@ func (x Advice) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Advice.Descriptor instead.
 func (Advice) EnumDescriptor() ([]byte, []int) {
-	return file_decider_v1_decider_proto_rawDescGZIP(), []int{3}
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{5}
 }
 
 // The facts of one failed attempt. Only `attempt` is required. The whole
@@ -391,7 +513,18 @@ type DecideRequest struct {
 	// How many of `recent_attempts` failed, this one included.
 	RecentFailures uint32 `protobuf:"varint,18,opt,name=recent_failures,json=recentFailures,proto3" json:"recent_failures,omitempty"`
 	// Fill in the response's `trace`.
-	Explain       bool `protobuf:"varint,19,opt,name=explain,proto3" json:"explain,omitempty"`
+	Explain bool `protobuf:"varint,19,opt,name=explain,proto3" json:"explain,omitempty"`
+	// The `history` of this call's previous decision. With it, each policy group
+	// counts only its own failures. A caller that has retried without asking, and
+	// so has no history yet, sends "start". A garbled one counts as none.
+	History string `protobuf:"bytes,20,opt,name=history,proto3" json:"history,omitempty"`
+	// The state of the line that the attempt went through. Leave it out if the
+	// client keeps no lines: the decision then closes none.
+	Line *LineState `protobuf:"bytes,21,opt,name=line,proto3" json:"line,omitempty"`
+	// The routes that this call may use, in order of preference. At most 16.
+	Routes []*Route `protobuf:"bytes,22,rep,name=routes,proto3" json:"routes,omitempty"`
+	// The name of the route that failed. The default is the first.
+	Route         string `protobuf:"bytes,23,opt,name=route,proto3" json:"route,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -559,6 +692,264 @@ func (x *DecideRequest) GetExplain() bool {
 	return false
 }
 
+func (x *DecideRequest) GetHistory() string {
+	if x != nil {
+		return x.History
+	}
+	return ""
+}
+
+func (x *DecideRequest) GetLine() *LineState {
+	if x != nil {
+		return x.Line
+	}
+	return nil
+}
+
+func (x *DecideRequest) GetRoutes() []*Route {
+	if x != nil {
+		return x.Routes
+	}
+	return nil
+}
+
+func (x *DecideRequest) GetRoute() string {
+	if x != nil {
+		return x.Route
+	}
+	return ""
+}
+
+// What a client knows of one line: its queue of calls for one origin, model and
+// credential.
+type LineState struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The `memory` of the line's latest closure.
+	Memory string `protobuf:"bytes,1,opt,name=memory,proto3" json:"memory,omitempty"`
+	// The other calls that wait in the line, or wait to retry on it.
+	Waiting uint32 `protobuf:"varint,2,opt,name=waiting,proto3" json:"waiting,omitempty"`
+	// For each other call that failed lately, how many sends before this attempt
+	// it was sent: 1 for the one just before. At most 32 entries.
+	FailedBefore []uint32 `protobuf:"varint,3,rep,packed,name=failed_before,json=failedBefore,proto3" json:"failed_before,omitempty"`
+	// The attempts sent before this one, since the line last closed or else was made.
+	SentBefore uint32 `protobuf:"varint,4,opt,name=sent_before,json=sentBefore,proto3" json:"sent_before,omitempty"`
+	// Milliseconds since the line last closed. 0 if it never has.
+	SinceClosedMs uint32 `protobuf:"varint,5,opt,name=since_closed_ms,json=sinceClosedMs,proto3" json:"since_closed_ms,omitempty"`
+	// Milliseconds for which the line stays closed from now.
+	ClosedMs uint32 `protobuf:"varint,6,opt,name=closed_ms,json=closedMs,proto3" json:"closed_ms,omitempty"`
+	// How the attempt left the line.
+	Admission Admission `protobuf:"varint,7,opt,name=admission,proto3,enum=decider.v1.Admission" json:"admission,omitempty"`
+	// The line closed while the attempt was under way.
+	UnderWay bool `protobuf:"varint,8,opt,name=under_way,json=underWay,proto3" json:"under_way,omitempty"`
+	// Milliseconds from the attempt's send to its failure.
+	AttemptMs     uint32 `protobuf:"varint,9,opt,name=attempt_ms,json=attemptMs,proto3" json:"attempt_ms,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LineState) Reset() {
+	*x = LineState{}
+	mi := &file_decider_v1_decider_proto_msgTypes[1]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LineState) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LineState) ProtoMessage() {}
+
+func (x *LineState) ProtoReflect() protoreflect.Message {
+	mi := &file_decider_v1_decider_proto_msgTypes[1]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LineState.ProtoReflect.Descriptor instead.
+func (*LineState) Descriptor() ([]byte, []int) {
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{1}
+}
+
+func (x *LineState) GetMemory() string {
+	if x != nil {
+		return x.Memory
+	}
+	return ""
+}
+
+func (x *LineState) GetWaiting() uint32 {
+	if x != nil {
+		return x.Waiting
+	}
+	return 0
+}
+
+func (x *LineState) GetFailedBefore() []uint32 {
+	if x != nil {
+		return x.FailedBefore
+	}
+	return nil
+}
+
+func (x *LineState) GetSentBefore() uint32 {
+	if x != nil {
+		return x.SentBefore
+	}
+	return 0
+}
+
+func (x *LineState) GetSinceClosedMs() uint32 {
+	if x != nil {
+		return x.SinceClosedMs
+	}
+	return 0
+}
+
+func (x *LineState) GetClosedMs() uint32 {
+	if x != nil {
+		return x.ClosedMs
+	}
+	return 0
+}
+
+func (x *LineState) GetAdmission() Admission {
+	if x != nil {
+		return x.Admission
+	}
+	return Admission_ADMISSION_UNSPECIFIED
+}
+
+func (x *LineState) GetUnderWay() bool {
+	if x != nil {
+		return x.UnderWay
+	}
+	return false
+}
+
+func (x *LineState) GetAttemptMs() uint32 {
+	if x != nil {
+		return x.AttemptMs
+	}
+	return 0
+}
+
+// One place that a call can be sent to. It holds no key and no URL.
+type Route struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Unique among the request's routes. At most 128 bytes.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// The provider's name or host.
+	Provider string `protobuf:"bytes,2,opt,name=provider,proto3" json:"provider,omitempty"`
+	// The model that the call uses on this route.
+	Model string `protobuf:"bytes,3,opt,name=model,proto3" json:"model,omitempty"`
+	// An opaque label that routes with the same credential share.
+	Account string `protobuf:"bytes,4,opt,name=account,proto3" json:"account,omitempty"`
+	// Milliseconds for which the route stays closed from now.
+	ClosedMs uint32 `protobuf:"varint,5,opt,name=closed_ms,json=closedMs,proto3" json:"closed_ms,omitempty"`
+	// The size of the model's context. 0 if it is not known.
+	ContextTokens uint32 `protobuf:"varint,6,opt,name=context_tokens,json=contextTokens,proto3" json:"context_tokens,omitempty"`
+	// A label that routes to the same server share, such as host:port. The
+	// default is `provider`.
+	Origin string `protobuf:"bytes,7,opt,name=origin,proto3" json:"origin,omitempty"`
+	// The key is that of a proxy's caller. If it is refused, the call does not move.
+	CallersKey    bool `protobuf:"varint,8,opt,name=callers_key,json=callersKey,proto3" json:"callers_key,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Route) Reset() {
+	*x = Route{}
+	mi := &file_decider_v1_decider_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Route) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Route) ProtoMessage() {}
+
+func (x *Route) ProtoReflect() protoreflect.Message {
+	mi := &file_decider_v1_decider_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Route.ProtoReflect.Descriptor instead.
+func (*Route) Descriptor() ([]byte, []int) {
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Route) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Route) GetProvider() string {
+	if x != nil {
+		return x.Provider
+	}
+	return ""
+}
+
+func (x *Route) GetModel() string {
+	if x != nil {
+		return x.Model
+	}
+	return ""
+}
+
+func (x *Route) GetAccount() string {
+	if x != nil {
+		return x.Account
+	}
+	return ""
+}
+
+func (x *Route) GetClosedMs() uint32 {
+	if x != nil {
+		return x.ClosedMs
+	}
+	return 0
+}
+
+func (x *Route) GetContextTokens() uint32 {
+	if x != nil {
+		return x.ContextTokens
+	}
+	return 0
+}
+
+func (x *Route) GetOrigin() string {
+	if x != nil {
+		return x.Origin
+	}
+	return ""
+}
+
+func (x *Route) GetCallersKey() bool {
+	if x != nil {
+		return x.CallersKey
+	}
+	return false
+}
+
 // What to do about the failure, and why.
 type DecideResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -588,14 +979,37 @@ type DecideResponse struct {
 	// Content hash of the policy that decided.
 	PolicyVersion string `protobuf:"bytes,11,opt,name=policy_version,json=policyVersion,proto3" json:"policy_version,omitempty"`
 	// Each step of the decision. Filled in only if the request set `explain`.
-	Trace         []*TraceStep `protobuf:"bytes,12,rep,name=trace,proto3" json:"trace,omitempty"`
+	Trace []*TraceStep `protobuf:"bytes,12,rep,name=trace,proto3" json:"trace,omitempty"`
+	// On a retry, what to send as `history` with this call's next failure. It is
+	// opaque, URL-safe and at most 512 bytes, and holds no text of the failure.
+	History string `protobuf:"bytes,13,opt,name=history,proto3" json:"history,omitempty"`
+	// The evidence for `failure_class` is weak or contradicts itself.
+	Uncertain bool `protobuf:"varint,14,opt,name=uncertain,proto3" json:"uncertain,omitempty"`
+	// What must change for the call to work at once.
+	Scope Scope `protobuf:"varint,15,opt,name=scope,proto3,enum=decider.v1.Scope" json:"scope,omitempty"`
+	// Close the line of the attempt that failed. It can come with a fail too. Set
+	// only if the request had `line`.
+	CloseLine *LineClosure `protobuf:"bytes,16,opt,name=close_line,json=closeLine,proto3" json:"close_line,omitempty"`
+	// Send the retry as soon as `delay_ms` is over, without waiting in the line.
+	SkipLine bool `protobuf:"varint,17,opt,name=skip_line,json=skipLine,proto3" json:"skip_line,omitempty"`
+	// On a retry, the name of the route to use. Set only if the request had `routes`.
+	Route string `protobuf:"bytes,18,opt,name=route,proto3" json:"route,omitempty"`
+	// The routes to use instead, in order, if another call's failure takes `route`
+	// out of use before the retry is sent.
+	FallbackRoutes []string `protobuf:"bytes,19,rep,name=fallback_routes,json=fallbackRoutes,proto3" json:"fallback_routes,omitempty"`
+	// This failure's error is the most useful so far: keep it in place of any
+	// other, and give the application the one kept when the call fails. Set only if
+	// the request had `routes`.
+	KeepError bool `protobuf:"varint,20,opt,name=keep_error,json=keepError,proto3" json:"keep_error,omitempty"`
+	// On a fail, what each route that was tried last answered.
+	RouteOutcomes []*RouteOutcome `protobuf:"bytes,21,rep,name=route_outcomes,json=routeOutcomes,proto3" json:"route_outcomes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *DecideResponse) Reset() {
 	*x = DecideResponse{}
-	mi := &file_decider_v1_decider_proto_msgTypes[1]
+	mi := &file_decider_v1_decider_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -607,7 +1021,7 @@ func (x *DecideResponse) String() string {
 func (*DecideResponse) ProtoMessage() {}
 
 func (x *DecideResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_decider_v1_decider_proto_msgTypes[1]
+	mi := &file_decider_v1_decider_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -620,7 +1034,7 @@ func (x *DecideResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DecideResponse.ProtoReflect.Descriptor instead.
 func (*DecideResponse) Descriptor() ([]byte, []int) {
-	return file_decider_v1_decider_proto_rawDescGZIP(), []int{1}
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *DecideResponse) GetAction() Action {
@@ -707,6 +1121,381 @@ func (x *DecideResponse) GetTrace() []*TraceStep {
 	return nil
 }
 
+func (x *DecideResponse) GetHistory() string {
+	if x != nil {
+		return x.History
+	}
+	return ""
+}
+
+func (x *DecideResponse) GetUncertain() bool {
+	if x != nil {
+		return x.Uncertain
+	}
+	return false
+}
+
+func (x *DecideResponse) GetScope() Scope {
+	if x != nil {
+		return x.Scope
+	}
+	return Scope_SCOPE_UNSPECIFIED
+}
+
+func (x *DecideResponse) GetCloseLine() *LineClosure {
+	if x != nil {
+		return x.CloseLine
+	}
+	return nil
+}
+
+func (x *DecideResponse) GetSkipLine() bool {
+	if x != nil {
+		return x.SkipLine
+	}
+	return false
+}
+
+func (x *DecideResponse) GetRoute() string {
+	if x != nil {
+		return x.Route
+	}
+	return ""
+}
+
+func (x *DecideResponse) GetFallbackRoutes() []string {
+	if x != nil {
+		return x.FallbackRoutes
+	}
+	return nil
+}
+
+func (x *DecideResponse) GetKeepError() bool {
+	if x != nil {
+		return x.KeepError
+	}
+	return false
+}
+
+func (x *DecideResponse) GetRouteOutcomes() []*RouteOutcome {
+	if x != nil {
+		return x.RouteOutcomes
+	}
+	return nil
+}
+
+// Tells a client to stop sending on a line, and how to start again.
+type LineClosure struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Milliseconds until one waiting call is sent as the scout.
+	HoldMs uint32 `protobuf:"varint,1,opt,name=hold_ms,json=holdMs,proto3" json:"hold_ms,omitempty"`
+	// A scout that has not failed after this many milliseconds is through.
+	ScoutMs uint32 `protobuf:"varint,2,opt,name=scout_ms,json=scoutMs,proto3" json:"scout_ms,omitempty"`
+	// The pace at which calls follow the scout. After the last step the line is open.
+	Pace []*PaceStep `protobuf:"bytes,3,rep,name=pace,proto3" json:"pace,omitempty"`
+	// The longest that a call waits while no scout gets through, in milliseconds.
+	// A call that could not wait out the closure within it is sent at once.
+	MaxWaitMs uint32 `protobuf:"varint,4,opt,name=max_wait_ms,json=maxWaitMs,proto3" json:"max_wait_ms,omitempty"`
+	// The same for the time since a call began. Absent if there is no limit.
+	MaxElapsedMs *uint32 `protobuf:"varint,5,opt,name=max_elapsed_ms,json=maxElapsedMs,proto3,oneof" json:"max_elapsed_ms,omitempty"`
+	// Lower limits for calls that have a certain context.
+	ContextLimits []*ContextLimit `protobuf:"bytes,6,rep,name=context_limits,json=contextLimits,proto3" json:"context_limits,omitempty"`
+	// Opaque. Send it back as the line's `memory`.
+	Memory string `protobuf:"bytes,7,opt,name=memory,proto3" json:"memory,omitempty"`
+	// The route is out of use: until a scout gets through, calls that have another
+	// route take that one, and do not wait here.
+	Divert bool `protobuf:"varint,8,opt,name=divert,proto3" json:"divert,omitempty"`
+	// Other routes that the failure reaches. Close their lines in the same way.
+	OtherRoutes   []string `protobuf:"bytes,9,rep,name=other_routes,json=otherRoutes,proto3" json:"other_routes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *LineClosure) Reset() {
+	*x = LineClosure{}
+	mi := &file_decider_v1_decider_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *LineClosure) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*LineClosure) ProtoMessage() {}
+
+func (x *LineClosure) ProtoReflect() protoreflect.Message {
+	mi := &file_decider_v1_decider_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use LineClosure.ProtoReflect.Descriptor instead.
+func (*LineClosure) Descriptor() ([]byte, []int) {
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *LineClosure) GetHoldMs() uint32 {
+	if x != nil {
+		return x.HoldMs
+	}
+	return 0
+}
+
+func (x *LineClosure) GetScoutMs() uint32 {
+	if x != nil {
+		return x.ScoutMs
+	}
+	return 0
+}
+
+func (x *LineClosure) GetPace() []*PaceStep {
+	if x != nil {
+		return x.Pace
+	}
+	return nil
+}
+
+func (x *LineClosure) GetMaxWaitMs() uint32 {
+	if x != nil {
+		return x.MaxWaitMs
+	}
+	return 0
+}
+
+func (x *LineClosure) GetMaxElapsedMs() uint32 {
+	if x != nil && x.MaxElapsedMs != nil {
+		return *x.MaxElapsedMs
+	}
+	return 0
+}
+
+func (x *LineClosure) GetContextLimits() []*ContextLimit {
+	if x != nil {
+		return x.ContextLimits
+	}
+	return nil
+}
+
+func (x *LineClosure) GetMemory() string {
+	if x != nil {
+		return x.Memory
+	}
+	return ""
+}
+
+func (x *LineClosure) GetDivert() bool {
+	if x != nil {
+		return x.Divert
+	}
+	return false
+}
+
+func (x *LineClosure) GetOtherRoutes() []string {
+	if x != nil {
+		return x.OtherRoutes
+	}
+	return nil
+}
+
+// One step in the reopening of a line.
+type PaceStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// How long the step lasts, in milliseconds.
+	DurationMs uint32 `protobuf:"varint,1,opt,name=duration_ms,json=durationMs,proto3" json:"duration_ms,omitempty"`
+	// The least time between two sends, in microseconds.
+	GapUs         uint32 `protobuf:"varint,2,opt,name=gap_us,json=gapUs,proto3" json:"gap_us,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PaceStep) Reset() {
+	*x = PaceStep{}
+	mi := &file_decider_v1_decider_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PaceStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PaceStep) ProtoMessage() {}
+
+func (x *PaceStep) ProtoReflect() protoreflect.Message {
+	mi := &file_decider_v1_decider_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PaceStep.ProtoReflect.Descriptor instead.
+func (*PaceStep) Descriptor() ([]byte, []int) {
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *PaceStep) GetDurationMs() uint32 {
+	if x != nil {
+		return x.DurationMs
+	}
+	return 0
+}
+
+func (x *PaceStep) GetGapUs() uint32 {
+	if x != nil {
+		return x.GapUs
+	}
+	return 0
+}
+
+// The limits on waiting in a line for calls whose context has a key with one of some values.
+type ContextLimit struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The context key.
+	Key string `protobuf:"bytes,1,opt,name=key,proto3" json:"key,omitempty"`
+	// Its values, in lower case.
+	Values []string `protobuf:"bytes,2,rep,name=values,proto3" json:"values,omitempty"`
+	// As in LineClosure.
+	MaxWaitMs uint32 `protobuf:"varint,3,opt,name=max_wait_ms,json=maxWaitMs,proto3" json:"max_wait_ms,omitempty"`
+	// As in LineClosure.
+	MaxElapsedMs  *uint32 `protobuf:"varint,4,opt,name=max_elapsed_ms,json=maxElapsedMs,proto3,oneof" json:"max_elapsed_ms,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ContextLimit) Reset() {
+	*x = ContextLimit{}
+	mi := &file_decider_v1_decider_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ContextLimit) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ContextLimit) ProtoMessage() {}
+
+func (x *ContextLimit) ProtoReflect() protoreflect.Message {
+	mi := &file_decider_v1_decider_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ContextLimit.ProtoReflect.Descriptor instead.
+func (*ContextLimit) Descriptor() ([]byte, []int) {
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *ContextLimit) GetKey() string {
+	if x != nil {
+		return x.Key
+	}
+	return ""
+}
+
+func (x *ContextLimit) GetValues() []string {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
+func (x *ContextLimit) GetMaxWaitMs() uint32 {
+	if x != nil {
+		return x.MaxWaitMs
+	}
+	return 0
+}
+
+func (x *ContextLimit) GetMaxElapsedMs() uint32 {
+	if x != nil && x.MaxElapsedMs != nil {
+		return *x.MaxElapsedMs
+	}
+	return 0
+}
+
+// The last failure on one route.
+type RouteOutcome struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The route's name.
+	Route string `protobuf:"bytes,1,opt,name=route,proto3" json:"route,omitempty"`
+	// HTTP status, or 0 if there was no response.
+	Status uint32 `protobuf:"varint,2,opt,name=status,proto3" json:"status,omitempty"`
+	// What happened there.
+	FailureClass  FailureClass `protobuf:"varint,3,opt,name=failure_class,json=failureClass,proto3,enum=decider.v1.FailureClass" json:"failure_class,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RouteOutcome) Reset() {
+	*x = RouteOutcome{}
+	mi := &file_decider_v1_decider_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RouteOutcome) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RouteOutcome) ProtoMessage() {}
+
+func (x *RouteOutcome) ProtoReflect() protoreflect.Message {
+	mi := &file_decider_v1_decider_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RouteOutcome.ProtoReflect.Descriptor instead.
+func (*RouteOutcome) Descriptor() ([]byte, []int) {
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *RouteOutcome) GetRoute() string {
+	if x != nil {
+		return x.Route
+	}
+	return ""
+}
+
+func (x *RouteOutcome) GetStatus() uint32 {
+	if x != nil {
+		return x.Status
+	}
+	return 0
+}
+
+func (x *RouteOutcome) GetFailureClass() FailureClass {
+	if x != nil {
+		return x.FailureClass
+	}
+	return FailureClass_FAILURE_CLASS_UNSPECIFIED
+}
+
 // One step of a decision.
 type TraceStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -726,7 +1515,7 @@ type TraceStep struct {
 
 func (x *TraceStep) Reset() {
 	*x = TraceStep{}
-	mi := &file_decider_v1_decider_proto_msgTypes[2]
+	mi := &file_decider_v1_decider_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -738,7 +1527,7 @@ func (x *TraceStep) String() string {
 func (*TraceStep) ProtoMessage() {}
 
 func (x *TraceStep) ProtoReflect() protoreflect.Message {
-	mi := &file_decider_v1_decider_proto_msgTypes[2]
+	mi := &file_decider_v1_decider_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -751,7 +1540,7 @@ func (x *TraceStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TraceStep.ProtoReflect.Descriptor instead.
 func (*TraceStep) Descriptor() ([]byte, []int) {
-	return file_decider_v1_decider_proto_rawDescGZIP(), []int{2}
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *TraceStep) GetStage() string {
@@ -808,7 +1597,7 @@ type ReportRequest struct {
 
 func (x *ReportRequest) Reset() {
 	*x = ReportRequest{}
-	mi := &file_decider_v1_decider_proto_msgTypes[3]
+	mi := &file_decider_v1_decider_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -820,7 +1609,7 @@ func (x *ReportRequest) String() string {
 func (*ReportRequest) ProtoMessage() {}
 
 func (x *ReportRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_decider_v1_decider_proto_msgTypes[3]
+	mi := &file_decider_v1_decider_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -833,7 +1622,7 @@ func (x *ReportRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReportRequest.ProtoReflect.Descriptor instead.
 func (*ReportRequest) Descriptor() ([]byte, []int) {
-	return file_decider_v1_decider_proto_rawDescGZIP(), []int{3}
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ReportRequest) GetRequestId() string {
@@ -901,7 +1690,7 @@ type ReportResponse struct {
 
 func (x *ReportResponse) Reset() {
 	*x = ReportResponse{}
-	mi := &file_decider_v1_decider_proto_msgTypes[4]
+	mi := &file_decider_v1_decider_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -913,7 +1702,7 @@ func (x *ReportResponse) String() string {
 func (*ReportResponse) ProtoMessage() {}
 
 func (x *ReportResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_decider_v1_decider_proto_msgTypes[4]
+	mi := &file_decider_v1_decider_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -926,7 +1715,7 @@ func (x *ReportResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReportResponse.ProtoReflect.Descriptor instead.
 func (*ReportResponse) Descriptor() ([]byte, []int) {
-	return file_decider_v1_decider_proto_rawDescGZIP(), []int{4}
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{10}
 }
 
 // Asks about the policy in force.
@@ -938,7 +1727,7 @@ type GetPolicyRequest struct {
 
 func (x *GetPolicyRequest) Reset() {
 	*x = GetPolicyRequest{}
-	mi := &file_decider_v1_decider_proto_msgTypes[5]
+	mi := &file_decider_v1_decider_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -950,7 +1739,7 @@ func (x *GetPolicyRequest) String() string {
 func (*GetPolicyRequest) ProtoMessage() {}
 
 func (x *GetPolicyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_decider_v1_decider_proto_msgTypes[5]
+	mi := &file_decider_v1_decider_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -963,7 +1752,7 @@ func (x *GetPolicyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPolicyRequest.ProtoReflect.Descriptor instead.
 func (*GetPolicyRequest) Descriptor() ([]byte, []int) {
-	return file_decider_v1_decider_proto_rawDescGZIP(), []int{5}
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{11}
 }
 
 // The policy in force. Its text is never sent, since a settings file may hold keys.
@@ -989,7 +1778,7 @@ type GetPolicyResponse struct {
 
 func (x *GetPolicyResponse) Reset() {
 	*x = GetPolicyResponse{}
-	mi := &file_decider_v1_decider_proto_msgTypes[6]
+	mi := &file_decider_v1_decider_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1001,7 +1790,7 @@ func (x *GetPolicyResponse) String() string {
 func (*GetPolicyResponse) ProtoMessage() {}
 
 func (x *GetPolicyResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_decider_v1_decider_proto_msgTypes[6]
+	mi := &file_decider_v1_decider_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1014,7 +1803,7 @@ func (x *GetPolicyResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetPolicyResponse.ProtoReflect.Descriptor instead.
 func (*GetPolicyResponse) Descriptor() ([]byte, []int) {
-	return file_decider_v1_decider_proto_rawDescGZIP(), []int{6}
+	return file_decider_v1_decider_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *GetPolicyResponse) GetVersion() string {
@@ -1071,7 +1860,7 @@ var File_decider_v1_decider_proto protoreflect.FileDescriptor
 const file_decider_v1_decider_proto_rawDesc = "" +
 	"\n" +
 	"\x18decider/v1/decider.proto\x12\n" +
-	"decider.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xa8\x06\n" +
+	"decider.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xae\a\n" +
 	"\rDecideRequest\x12\x16\n" +
 	"\x06status\x18\x01 \x01(\rR\x06status\x12\x12\n" +
 	"\x04body\x18\x02 \x01(\tR\x04body\x12\x1f\n" +
@@ -1095,14 +1884,40 @@ const file_decider_v1_decider_proto_rawDesc = "" +
 	"\awaiting\x18\x10 \x01(\rR\awaiting\x12'\n" +
 	"\x0frecent_attempts\x18\x11 \x01(\rR\x0erecentAttempts\x12'\n" +
 	"\x0frecent_failures\x18\x12 \x01(\rR\x0erecentFailures\x12\x18\n" +
-	"\aexplain\x18\x13 \x01(\bR\aexplain\x1a:\n" +
+	"\aexplain\x18\x13 \x01(\bR\aexplain\x12\x18\n" +
+	"\ahistory\x18\x14 \x01(\tR\ahistory\x12)\n" +
+	"\x04line\x18\x15 \x01(\v2\x15.decider.v1.LineStateR\x04line\x12)\n" +
+	"\x06routes\x18\x16 \x03(\v2\x11.decider.v1.RouteR\x06routes\x12\x14\n" +
+	"\x05route\x18\x17 \x01(\tR\x05route\x1a:\n" +
 	"\fContextEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\x1a:\n" +
 	"\fHeadersEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x0f\n" +
-	"\r_remaining_ms\"\xd9\x03\n" +
+	"\r_remaining_ms\"\xb9\x02\n" +
+	"\tLineState\x12\x16\n" +
+	"\x06memory\x18\x01 \x01(\tR\x06memory\x12\x18\n" +
+	"\awaiting\x18\x02 \x01(\rR\awaiting\x12#\n" +
+	"\rfailed_before\x18\x03 \x03(\rR\ffailedBefore\x12\x1f\n" +
+	"\vsent_before\x18\x04 \x01(\rR\n" +
+	"sentBefore\x12&\n" +
+	"\x0fsince_closed_ms\x18\x05 \x01(\rR\rsinceClosedMs\x12\x1b\n" +
+	"\tclosed_ms\x18\x06 \x01(\rR\bclosedMs\x123\n" +
+	"\tadmission\x18\a \x01(\x0e2\x15.decider.v1.AdmissionR\tadmission\x12\x1b\n" +
+	"\tunder_way\x18\b \x01(\bR\bunderWay\x12\x1d\n" +
+	"\n" +
+	"attempt_ms\x18\t \x01(\rR\tattemptMs\"\xe4\x01\n" +
+	"\x05Route\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
+	"\bprovider\x18\x02 \x01(\tR\bprovider\x12\x14\n" +
+	"\x05model\x18\x03 \x01(\tR\x05model\x12\x18\n" +
+	"\aaccount\x18\x04 \x01(\tR\aaccount\x12\x1b\n" +
+	"\tclosed_ms\x18\x05 \x01(\rR\bclosedMs\x12%\n" +
+	"\x0econtext_tokens\x18\x06 \x01(\rR\rcontextTokens\x12\x16\n" +
+	"\x06origin\x18\a \x01(\tR\x06origin\x12\x1f\n" +
+	"\vcallers_key\x18\b \x01(\bR\n" +
+	"callersKey\"\xae\x06\n" +
 	"\x0eDecideResponse\x12*\n" +
 	"\x06action\x18\x01 \x01(\x0e2\x12.decider.v1.ActionR\x06action\x12\x19\n" +
 	"\bdelay_ms\x18\x02 \x01(\rR\adelayMs\x12*\n" +
@@ -1117,8 +1932,44 @@ const file_decider_v1_decider_proto_rawDesc = "" +
 	"\amessage\x18\n" +
 	" \x01(\tR\amessage\x12%\n" +
 	"\x0epolicy_version\x18\v \x01(\tR\rpolicyVersion\x12+\n" +
-	"\x05trace\x18\f \x03(\v2\x15.decider.v1.TraceStepR\x05traceB\x0e\n" +
-	"\f_max_retries\"i\n" +
+	"\x05trace\x18\f \x03(\v2\x15.decider.v1.TraceStepR\x05trace\x12\x18\n" +
+	"\ahistory\x18\r \x01(\tR\ahistory\x12\x1c\n" +
+	"\tuncertain\x18\x0e \x01(\bR\tuncertain\x12'\n" +
+	"\x05scope\x18\x0f \x01(\x0e2\x11.decider.v1.ScopeR\x05scope\x126\n" +
+	"\n" +
+	"close_line\x18\x10 \x01(\v2\x17.decider.v1.LineClosureR\tcloseLine\x12\x1b\n" +
+	"\tskip_line\x18\x11 \x01(\bR\bskipLine\x12\x14\n" +
+	"\x05route\x18\x12 \x01(\tR\x05route\x12'\n" +
+	"\x0ffallback_routes\x18\x13 \x03(\tR\x0efallbackRoutes\x12\x1d\n" +
+	"\n" +
+	"keep_error\x18\x14 \x01(\bR\tkeepError\x12?\n" +
+	"\x0eroute_outcomes\x18\x15 \x03(\v2\x18.decider.v1.RouteOutcomeR\rrouteOutcomesB\x0e\n" +
+	"\f_max_retries\"\xdd\x02\n" +
+	"\vLineClosure\x12\x17\n" +
+	"\ahold_ms\x18\x01 \x01(\rR\x06holdMs\x12\x19\n" +
+	"\bscout_ms\x18\x02 \x01(\rR\ascoutMs\x12(\n" +
+	"\x04pace\x18\x03 \x03(\v2\x14.decider.v1.PaceStepR\x04pace\x12\x1e\n" +
+	"\vmax_wait_ms\x18\x04 \x01(\rR\tmaxWaitMs\x12)\n" +
+	"\x0emax_elapsed_ms\x18\x05 \x01(\rH\x00R\fmaxElapsedMs\x88\x01\x01\x12?\n" +
+	"\x0econtext_limits\x18\x06 \x03(\v2\x18.decider.v1.ContextLimitR\rcontextLimits\x12\x16\n" +
+	"\x06memory\x18\a \x01(\tR\x06memory\x12\x16\n" +
+	"\x06divert\x18\b \x01(\bR\x06divert\x12!\n" +
+	"\fother_routes\x18\t \x03(\tR\votherRoutesB\x11\n" +
+	"\x0f_max_elapsed_ms\"B\n" +
+	"\bPaceStep\x12\x1f\n" +
+	"\vduration_ms\x18\x01 \x01(\rR\n" +
+	"durationMs\x12\x15\n" +
+	"\x06gap_us\x18\x02 \x01(\rR\x05gapUs\"\x96\x01\n" +
+	"\fContextLimit\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x16\n" +
+	"\x06values\x18\x02 \x03(\tR\x06values\x12\x1e\n" +
+	"\vmax_wait_ms\x18\x03 \x01(\rR\tmaxWaitMs\x12)\n" +
+	"\x0emax_elapsed_ms\x18\x04 \x01(\rH\x00R\fmaxElapsedMs\x88\x01\x01B\x11\n" +
+	"\x0f_max_elapsed_ms\"{\n" +
+	"\fRouteOutcome\x12\x14\n" +
+	"\x05route\x18\x01 \x01(\tR\x05route\x12\x16\n" +
+	"\x06status\x18\x02 \x01(\rR\x06status\x12=\n" +
+	"\rfailure_class\x18\x03 \x01(\x0e2\x18.decider.v1.FailureClassR\ffailureClass\"i\n" +
 	"\tTraceStep\x12\x14\n" +
 	"\x05stage\x18\x01 \x01(\tR\x05stage\x12\x18\n" +
 	"\asubject\x18\x02 \x01(\tR\asubject\x12\x16\n" +
@@ -1144,11 +1995,22 @@ const file_decider_v1_decider_proto_rawDesc = "" +
 	"last_error\x18\x04 \x01(\tR\tlastError\x12B\n" +
 	"\x0flast_error_time\x18\x05 \x01(\v2\x1a.google.protobuf.TimestampR\rlastErrorTime\x12\x16\n" +
 	"\x06groups\x18\x06 \x03(\tR\x06groups\x12\x1a\n" +
-	"\bwarnings\x18\a \x03(\tR\bwarnings*C\n" +
+	"\bwarnings\x18\a \x03(\tR\bwarnings*e\n" +
+	"\tAdmission\x12\x19\n" +
+	"\x15ADMISSION_UNSPECIFIED\x10\x00\x12\x13\n" +
+	"\x0fADMISSION_SCOUT\x10\x01\x12\x13\n" +
+	"\x0fADMISSION_PACED\x10\x02\x12\x13\n" +
+	"\x0fADMISSION_EARLY\x10\x03*e\n" +
+	"\x05Scope\x12\x15\n" +
+	"\x11SCOPE_UNSPECIFIED\x10\x00\x12\x11\n" +
+	"\rSCOPE_REQUEST\x10\x01\x12\r\n" +
+	"\tSCOPE_KEY\x10\x02\x12\x0f\n" +
+	"\vSCOPE_MODEL\x10\x03\x12\x12\n" +
+	"\x0eSCOPE_PROVIDER\x10\x04*C\n" +
 	"\x06Action\x12\x16\n" +
 	"\x12ACTION_UNSPECIFIED\x10\x00\x12\x10\n" +
 	"\fACTION_RETRY\x10\x01\x12\x0f\n" +
-	"\vACTION_FAIL\x10\x02*\xf9\x01\n" +
+	"\vACTION_FAIL\x10\x02*\x8e\x02\n" +
 	"\x06Reason\x12\x16\n" +
 	"\x12REASON_UNSPECIFIED\x10\x00\x12\x16\n" +
 	"\x12REASON_SERVER_HINT\x10\x01\x12\x12\n" +
@@ -1159,7 +2021,9 @@ const file_decider_v1_decider_proto_rawDesc = "" +
 	"\x18REASON_RETRIES_EXHAUSTED\x10\x06\x12\x11\n" +
 	"\rREASON_BUDGET\x10\a\x12\x18\n" +
 	"\x14REASON_HINT_TOO_LONG\x10\b\x12\x13\n" +
-	"\x0fREASON_DEADLINE\x10\t*\xc9\x03\n" +
+	"\x0fREASON_DEADLINE\x10\t\x12\x13\n" +
+	"\x0fREASON_FAILOVER\x10\n" +
+	"*\xc9\x03\n" +
 	"\fFailureClass\x12\x1d\n" +
 	"\x19FAILURE_CLASS_UNSPECIFIED\x10\x00\x12\x1c\n" +
 	"\x18FAILURE_CLASS_RATE_LIMIT\x10\x01\x12\x1c\n" +
@@ -1209,45 +2073,62 @@ func file_decider_v1_decider_proto_rawDescGZIP() []byte {
 	return file_decider_v1_decider_proto_rawDescData
 }
 
-var file_decider_v1_decider_proto_enumTypes = make([]protoimpl.EnumInfo, 4)
-var file_decider_v1_decider_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_decider_v1_decider_proto_enumTypes = make([]protoimpl.EnumInfo, 6)
+var file_decider_v1_decider_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
 var file_decider_v1_decider_proto_goTypes = []any{
-	(Action)(0),                   // 0: decider.v1.Action
-	(Reason)(0),                   // 1: decider.v1.Reason
-	(FailureClass)(0),             // 2: decider.v1.FailureClass
-	(Advice)(0),                   // 3: decider.v1.Advice
-	(*DecideRequest)(nil),         // 4: decider.v1.DecideRequest
-	(*DecideResponse)(nil),        // 5: decider.v1.DecideResponse
-	(*TraceStep)(nil),             // 6: decider.v1.TraceStep
-	(*ReportRequest)(nil),         // 7: decider.v1.ReportRequest
-	(*ReportResponse)(nil),        // 8: decider.v1.ReportResponse
-	(*GetPolicyRequest)(nil),      // 9: decider.v1.GetPolicyRequest
-	(*GetPolicyResponse)(nil),     // 10: decider.v1.GetPolicyResponse
-	nil,                           // 11: decider.v1.DecideRequest.ContextEntry
-	nil,                           // 12: decider.v1.DecideRequest.HeadersEntry
-	(*timestamppb.Timestamp)(nil), // 13: google.protobuf.Timestamp
+	(Admission)(0),                // 0: decider.v1.Admission
+	(Scope)(0),                    // 1: decider.v1.Scope
+	(Action)(0),                   // 2: decider.v1.Action
+	(Reason)(0),                   // 3: decider.v1.Reason
+	(FailureClass)(0),             // 4: decider.v1.FailureClass
+	(Advice)(0),                   // 5: decider.v1.Advice
+	(*DecideRequest)(nil),         // 6: decider.v1.DecideRequest
+	(*LineState)(nil),             // 7: decider.v1.LineState
+	(*Route)(nil),                 // 8: decider.v1.Route
+	(*DecideResponse)(nil),        // 9: decider.v1.DecideResponse
+	(*LineClosure)(nil),           // 10: decider.v1.LineClosure
+	(*PaceStep)(nil),              // 11: decider.v1.PaceStep
+	(*ContextLimit)(nil),          // 12: decider.v1.ContextLimit
+	(*RouteOutcome)(nil),          // 13: decider.v1.RouteOutcome
+	(*TraceStep)(nil),             // 14: decider.v1.TraceStep
+	(*ReportRequest)(nil),         // 15: decider.v1.ReportRequest
+	(*ReportResponse)(nil),        // 16: decider.v1.ReportResponse
+	(*GetPolicyRequest)(nil),      // 17: decider.v1.GetPolicyRequest
+	(*GetPolicyResponse)(nil),     // 18: decider.v1.GetPolicyResponse
+	nil,                           // 19: decider.v1.DecideRequest.ContextEntry
+	nil,                           // 20: decider.v1.DecideRequest.HeadersEntry
+	(*timestamppb.Timestamp)(nil), // 21: google.protobuf.Timestamp
 }
 var file_decider_v1_decider_proto_depIdxs = []int32{
-	11, // 0: decider.v1.DecideRequest.context:type_name -> decider.v1.DecideRequest.ContextEntry
-	12, // 1: decider.v1.DecideRequest.headers:type_name -> decider.v1.DecideRequest.HeadersEntry
-	0,  // 2: decider.v1.DecideResponse.action:type_name -> decider.v1.Action
-	1,  // 3: decider.v1.DecideResponse.reason:type_name -> decider.v1.Reason
-	2,  // 4: decider.v1.DecideResponse.failure_class:type_name -> decider.v1.FailureClass
-	3,  // 5: decider.v1.DecideResponse.advice:type_name -> decider.v1.Advice
-	6,  // 6: decider.v1.DecideResponse.trace:type_name -> decider.v1.TraceStep
-	13, // 7: decider.v1.GetPolicyResponse.load_time:type_name -> google.protobuf.Timestamp
-	13, // 8: decider.v1.GetPolicyResponse.last_error_time:type_name -> google.protobuf.Timestamp
-	4,  // 9: decider.v1.DeciderService.Decide:input_type -> decider.v1.DecideRequest
-	7,  // 10: decider.v1.DeciderService.Report:input_type -> decider.v1.ReportRequest
-	9,  // 11: decider.v1.DeciderService.GetPolicy:input_type -> decider.v1.GetPolicyRequest
-	5,  // 12: decider.v1.DeciderService.Decide:output_type -> decider.v1.DecideResponse
-	8,  // 13: decider.v1.DeciderService.Report:output_type -> decider.v1.ReportResponse
-	10, // 14: decider.v1.DeciderService.GetPolicy:output_type -> decider.v1.GetPolicyResponse
-	12, // [12:15] is the sub-list for method output_type
-	9,  // [9:12] is the sub-list for method input_type
-	9,  // [9:9] is the sub-list for extension type_name
-	9,  // [9:9] is the sub-list for extension extendee
-	0,  // [0:9] is the sub-list for field type_name
+	19, // 0: decider.v1.DecideRequest.context:type_name -> decider.v1.DecideRequest.ContextEntry
+	20, // 1: decider.v1.DecideRequest.headers:type_name -> decider.v1.DecideRequest.HeadersEntry
+	7,  // 2: decider.v1.DecideRequest.line:type_name -> decider.v1.LineState
+	8,  // 3: decider.v1.DecideRequest.routes:type_name -> decider.v1.Route
+	0,  // 4: decider.v1.LineState.admission:type_name -> decider.v1.Admission
+	2,  // 5: decider.v1.DecideResponse.action:type_name -> decider.v1.Action
+	3,  // 6: decider.v1.DecideResponse.reason:type_name -> decider.v1.Reason
+	4,  // 7: decider.v1.DecideResponse.failure_class:type_name -> decider.v1.FailureClass
+	5,  // 8: decider.v1.DecideResponse.advice:type_name -> decider.v1.Advice
+	14, // 9: decider.v1.DecideResponse.trace:type_name -> decider.v1.TraceStep
+	1,  // 10: decider.v1.DecideResponse.scope:type_name -> decider.v1.Scope
+	10, // 11: decider.v1.DecideResponse.close_line:type_name -> decider.v1.LineClosure
+	13, // 12: decider.v1.DecideResponse.route_outcomes:type_name -> decider.v1.RouteOutcome
+	11, // 13: decider.v1.LineClosure.pace:type_name -> decider.v1.PaceStep
+	12, // 14: decider.v1.LineClosure.context_limits:type_name -> decider.v1.ContextLimit
+	4,  // 15: decider.v1.RouteOutcome.failure_class:type_name -> decider.v1.FailureClass
+	21, // 16: decider.v1.GetPolicyResponse.load_time:type_name -> google.protobuf.Timestamp
+	21, // 17: decider.v1.GetPolicyResponse.last_error_time:type_name -> google.protobuf.Timestamp
+	6,  // 18: decider.v1.DeciderService.Decide:input_type -> decider.v1.DecideRequest
+	15, // 19: decider.v1.DeciderService.Report:input_type -> decider.v1.ReportRequest
+	17, // 20: decider.v1.DeciderService.GetPolicy:input_type -> decider.v1.GetPolicyRequest
+	9,  // 21: decider.v1.DeciderService.Decide:output_type -> decider.v1.DecideResponse
+	16, // 22: decider.v1.DeciderService.Report:output_type -> decider.v1.ReportResponse
+	18, // 23: decider.v1.DeciderService.GetPolicy:output_type -> decider.v1.GetPolicyResponse
+	21, // [21:24] is the sub-list for method output_type
+	18, // [18:21] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_decider_v1_decider_proto_init() }
@@ -1256,14 +2137,16 @@ func file_decider_v1_decider_proto_init() {
 		return
 	}
 	file_decider_v1_decider_proto_msgTypes[0].OneofWrappers = []any{}
-	file_decider_v1_decider_proto_msgTypes[1].OneofWrappers = []any{}
+	file_decider_v1_decider_proto_msgTypes[3].OneofWrappers = []any{}
+	file_decider_v1_decider_proto_msgTypes[4].OneofWrappers = []any{}
+	file_decider_v1_decider_proto_msgTypes[6].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_decider_v1_decider_proto_rawDesc), len(file_decider_v1_decider_proto_rawDesc)),
-			NumEnums:      4,
-			NumMessages:   9,
+			NumEnums:      6,
+			NumMessages:   15,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

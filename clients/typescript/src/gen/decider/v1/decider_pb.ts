@@ -12,7 +12,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file decider/v1/decider.proto.
  */
 export const file_decider_v1_decider: GenFile = /*@__PURE__*/
-  fileDesc("ChhkZWNpZGVyL3YxL2RlY2lkZXIucHJvdG8SCmRlY2lkZXIudjEiwwQKDURlY2lkZVJlcXVlc3QSDgoGc3RhdHVzGAEgASgNEgwKBGJvZHkYAiABKAkSEwoLcmV0cnlfYWZ0ZXIYAyABKAkSDwoHYXR0ZW1wdBgEIAEoDRI3Cgdjb250ZXh0GAUgAygLMiYuZGVjaWRlci52MS5EZWNpZGVSZXF1ZXN0LkNvbnRleHRFbnRyeRI3CgdoZWFkZXJzGAYgAygLMiYuZGVjaWRlci52MS5EZWNpZGVSZXF1ZXN0LkhlYWRlcnNFbnRyeRINCgVlcnJvchgHIAEoCRISCgpyZXF1ZXN0X2lkGAggASgJEhAKCHByb3ZpZGVyGAkgASgJEg0KBW1vZGVsGAogASgJEhIKCmVsYXBzZWRfbXMYCyABKA0SGQoMcmVtYWluaW5nX21zGAwgASgNSACIAQESFgoOb3V0cHV0X3N0YXJ0ZWQYDSABKAgSFgoObm9uX2lkZW1wb3RlbnQYDiABKAgSFAoMY2lyY3VpdF9vcGVuGA8gASgIEg8KB3dhaXRpbmcYECABKA0SFwoPcmVjZW50X2F0dGVtcHRzGBEgASgNEhcKD3JlY2VudF9mYWlsdXJlcxgSIAEoDRIPCgdleHBsYWluGBMgASgIGi4KDENvbnRleHRFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBGi4KDEhlYWRlcnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBQg8KDV9yZW1haW5pbmdfbXMi6AIKDkRlY2lkZVJlc3BvbnNlEiIKBmFjdGlvbhgBIAEoDjISLmRlY2lkZXIudjEuQWN0aW9uEhAKCGRlbGF5X21zGAIgASgNEiIKBnJlYXNvbhgDIAEoDjISLmRlY2lkZXIudjEuUmVhc29uEi8KDWZhaWx1cmVfY2xhc3MYBCABKA4yGC5kZWNpZGVyLnYxLkZhaWx1cmVDbGFzcxINCgVncm91cBgFIAEoCRIPCgdoaW50X21zGAYgASgNEhgKC21heF9yZXRyaWVzGAcgASgNSACIAQESDgoGcmVzdW1lGAggASgIEiIKBmFkdmljZRgJIAEoDjISLmRlY2lkZXIudjEuQWR2aWNlEg8KB21lc3NhZ2UYCiABKAkSFgoOcG9saWN5X3ZlcnNpb24YCyABKAkSJAoFdHJhY2UYDCADKAsyFS5kZWNpZGVyLnYxLlRyYWNlU3RlcEIOCgxfbWF4X3JldHJpZXMiSgoJVHJhY2VTdGVwEg0KBXN0YWdlGAEgASgJEg8KB3N1YmplY3QYAiABKAkSDgoGZGV0YWlsGAMgASgJEg0KBWxheWVyGAQgASgJIpcBCg1SZXBvcnRSZXF1ZXN0EhIKCnJlcXVlc3RfaWQYASABKAkSDwoHYXR0ZW1wdBgCIAEoDRINCgVncm91cBgDIAEoCRIOCgZzdGF0dXMYBCABKA0SDwoHc3VjY2VzcxgFIAEoCBIQCghkZWxheV9tcxgGIAEoDRIQCghwcm92aWRlchgHIAEoCRINCgVtb2RlbBgIIAEoCSIQCg5SZXBvcnRSZXNwb25zZSISChBHZXRQb2xpY3lSZXF1ZXN0Is4BChFHZXRQb2xpY3lSZXNwb25zZRIPCgd2ZXJzaW9uGAEgASgJEg4KBnNvdXJjZRgCIAEoCRItCglsb2FkX3RpbWUYAyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhIKCmxhc3RfZXJyb3IYBCABKAkSMwoPbGFzdF9lcnJvcl90aW1lGAUgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIOCgZncm91cHMYBiADKAkSEAoId2FybmluZ3MYByADKAkqQwoGQWN0aW9uEhYKEkFDVElPTl9VTlNQRUNJRklFRBAAEhAKDEFDVElPTl9SRVRSWRABEg8KC0FDVElPTl9GQUlMEAIq+QEKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABIWChJSRUFTT05fU0VSVkVSX0hJTlQQARISCg5SRUFTT05fQkFDS09GRhACEhgKFFJFQVNPTl9OT1RfUkVUUllBQkxFEAMSFwoTUkVBU09OX0NJUkNVSVRfT1BFThAEEhgKFFJFQVNPTl9VTlNBRkVfUkVQTEFZEAUSHAoYUkVBU09OX1JFVFJJRVNfRVhIQVVTVEVEEAYSEQoNUkVBU09OX0JVREdFVBAHEhgKFFJFQVNPTl9ISU5UX1RPT19MT05HEAgSEwoPUkVBU09OX0RFQURMSU5FEAkqyQMKDEZhaWx1cmVDbGFzcxIdChlGQUlMVVJFX0NMQVNTX1VOU1BFQ0lGSUVEEAASHAoYRkFJTFVSRV9DTEFTU19SQVRFX0xJTUlUEAESHAoYRkFJTFVSRV9DTEFTU19PVkVSTE9BREVEEAISGAoURkFJTFVSRV9DTEFTU19TRVJWRVIQAxIZChVGQUlMVVJFX0NMQVNTX1RJTUVPVVQQBBIbChdGQUlMVVJFX0NMQVNTX1RSQU5TUE9SVBAFEiAKHEZBSUxVUkVfQ0xBU1NfRU1QVFlfUkVTUE9OU0UQBhIXChNGQUlMVVJFX0NMQVNTX1FVT1RBEAcSFgoSRkFJTFVSRV9DTEFTU19BVVRIEAgSIQodRkFJTFVSRV9DTEFTU19JTlZBTElEX1JFUVVFU1QQCRIgChxGQUlMVVJFX0NMQVNTX0NPTlRFWFRfTEVOR1RIEAoSIAocRkFJTFVSRV9DTEFTU19DT05URU5UX0ZJTFRFUhALEhsKF0ZBSUxVUkVfQ0xBU1NfTk9UX0ZPVU5EEAwSGgoWRkFJTFVSRV9DTEFTU19DQU5DRUxFRBANEhkKFUZBSUxVUkVfQ0xBU1NfVU5LTk9XThAOKrwCCgZBZHZpY2USFgoSQURWSUNFX1VOU1BFQ0lGSUVEEAASGQoVQURWSUNFX1NIUklOS19SRVFVRVNUEAESGgoWQURWSUNFX0ZJWF9DUkVERU5USUFMUxACEhUKEUFEVklDRV9BRERfQ1JFRElUEAMSGgoWQURWSUNFX1NXSVRDSF9QUk9WSURFUhAEEhYKEkFEVklDRV9SRVRSWV9MQVRFUhAFEhYKEkFEVklDRV9GSVhfUkVRVUVTVBAGEhkKFUFEVklDRV9DSEFOR0VfQ09OVEVOVBAHEhYKEkFEVklDRV9DSEVDS19NT0RFTBAIEhkKFUFEVklDRV9GSVhfQ09OTkVDVElPThAJEhgKFEFEVklDRV9DSEVDS19FRkZFQ1RTEAoSGAoUQURWSUNFX0lOU1BFQ1RfRVJST1IQCzLcAQoORGVjaWRlclNlcnZpY2USPwoGRGVjaWRlEhkuZGVjaWRlci52MS5EZWNpZGVSZXF1ZXN0GhouZGVjaWRlci52MS5EZWNpZGVSZXNwb25zZRI/CgZSZXBvcnQSGS5kZWNpZGVyLnYxLlJlcG9ydFJlcXVlc3QaGi5kZWNpZGVyLnYxLlJlcG9ydFJlc3BvbnNlEkgKCUdldFBvbGljeRIcLmRlY2lkZXIudjEuR2V0UG9saWN5UmVxdWVzdBodLmRlY2lkZXIudjEuR2V0UG9saWN5UmVzcG9uc2VCYAohaW8uZ2l0aHViLnJldHJ5ZGVjaWRlci5kZWNpZGVyLnYxUAFaOWdpdGh1Yi5jb20vcmV0cnktZGVjaWRlci9kZWNpZGVyL2dlbi9kZWNpZGVyL3YxO2RlY2lkZXJ2MWIGcHJvdG8z", [file_google_protobuf_timestamp]);
+  fileDesc("ChhkZWNpZGVyL3YxL2RlY2lkZXIucHJvdG8SCmRlY2lkZXIudjEiqwUKDURlY2lkZVJlcXVlc3QSDgoGc3RhdHVzGAEgASgNEgwKBGJvZHkYAiABKAkSEwoLcmV0cnlfYWZ0ZXIYAyABKAkSDwoHYXR0ZW1wdBgEIAEoDRI3Cgdjb250ZXh0GAUgAygLMiYuZGVjaWRlci52MS5EZWNpZGVSZXF1ZXN0LkNvbnRleHRFbnRyeRI3CgdoZWFkZXJzGAYgAygLMiYuZGVjaWRlci52MS5EZWNpZGVSZXF1ZXN0LkhlYWRlcnNFbnRyeRINCgVlcnJvchgHIAEoCRISCgpyZXF1ZXN0X2lkGAggASgJEhAKCHByb3ZpZGVyGAkgASgJEg0KBW1vZGVsGAogASgJEhIKCmVsYXBzZWRfbXMYCyABKA0SGQoMcmVtYWluaW5nX21zGAwgASgNSACIAQESFgoOb3V0cHV0X3N0YXJ0ZWQYDSABKAgSFgoObm9uX2lkZW1wb3RlbnQYDiABKAgSFAoMY2lyY3VpdF9vcGVuGA8gASgIEg8KB3dhaXRpbmcYECABKA0SFwoPcmVjZW50X2F0dGVtcHRzGBEgASgNEhcKD3JlY2VudF9mYWlsdXJlcxgSIAEoDRIPCgdleHBsYWluGBMgASgIEg8KB2hpc3RvcnkYFCABKAkSIwoEbGluZRgVIAEoCzIVLmRlY2lkZXIudjEuTGluZVN0YXRlEiEKBnJvdXRlcxgWIAMoCzIRLmRlY2lkZXIudjEuUm91dGUSDQoFcm91dGUYFyABKAkaLgoMQ29udGV4dEVudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEaLgoMSGVhZGVyc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAFCDwoNX3JlbWFpbmluZ19tcyLVAQoJTGluZVN0YXRlEg4KBm1lbW9yeRgBIAEoCRIPCgd3YWl0aW5nGAIgASgNEhUKDWZhaWxlZF9iZWZvcmUYAyADKA0SEwoLc2VudF9iZWZvcmUYBCABKA0SFwoPc2luY2VfY2xvc2VkX21zGAUgASgNEhEKCWNsb3NlZF9tcxgGIAEoDRIoCglhZG1pc3Npb24YByABKA4yFS5kZWNpZGVyLnYxLkFkbWlzc2lvbhIRCgl1bmRlcl93YXkYCCABKAgSEgoKYXR0ZW1wdF9tcxgJIAEoDSKXAQoFUm91dGUSDAoEbmFtZRgBIAEoCRIQCghwcm92aWRlchgCIAEoCRINCgVtb2RlbBgDIAEoCRIPCgdhY2NvdW50GAQgASgJEhEKCWNsb3NlZF9tcxgFIAEoDRIWCg5jb250ZXh0X3Rva2VucxgGIAEoDRIOCgZvcmlnaW4YByABKAkSEwoLY2FsbGVyc19rZXkYCCABKAgi3AQKDkRlY2lkZVJlc3BvbnNlEiIKBmFjdGlvbhgBIAEoDjISLmRlY2lkZXIudjEuQWN0aW9uEhAKCGRlbGF5X21zGAIgASgNEiIKBnJlYXNvbhgDIAEoDjISLmRlY2lkZXIudjEuUmVhc29uEi8KDWZhaWx1cmVfY2xhc3MYBCABKA4yGC5kZWNpZGVyLnYxLkZhaWx1cmVDbGFzcxINCgVncm91cBgFIAEoCRIPCgdoaW50X21zGAYgASgNEhgKC21heF9yZXRyaWVzGAcgASgNSACIAQESDgoGcmVzdW1lGAggASgIEiIKBmFkdmljZRgJIAEoDjISLmRlY2lkZXIudjEuQWR2aWNlEg8KB21lc3NhZ2UYCiABKAkSFgoOcG9saWN5X3ZlcnNpb24YCyABKAkSJAoFdHJhY2UYDCADKAsyFS5kZWNpZGVyLnYxLlRyYWNlU3RlcBIPCgdoaXN0b3J5GA0gASgJEhEKCXVuY2VydGFpbhgOIAEoCBIgCgVzY29wZRgPIAEoDjIRLmRlY2lkZXIudjEuU2NvcGUSKwoKY2xvc2VfbGluZRgQIAEoCzIXLmRlY2lkZXIudjEuTGluZUNsb3N1cmUSEQoJc2tpcF9saW5lGBEgASgIEg0KBXJvdXRlGBIgASgJEhcKD2ZhbGxiYWNrX3JvdXRlcxgTIAMoCRISCgprZWVwX2Vycm9yGBQgASgIEjAKDnJvdXRlX291dGNvbWVzGBUgAygLMhguZGVjaWRlci52MS5Sb3V0ZU91dGNvbWVCDgoMX21heF9yZXRyaWVzIoECCgtMaW5lQ2xvc3VyZRIPCgdob2xkX21zGAEgASgNEhAKCHNjb3V0X21zGAIgASgNEiIKBHBhY2UYAyADKAsyFC5kZWNpZGVyLnYxLlBhY2VTdGVwEhMKC21heF93YWl0X21zGAQgASgNEhsKDm1heF9lbGFwc2VkX21zGAUgASgNSACIAQESMAoOY29udGV4dF9saW1pdHMYBiADKAsyGC5kZWNpZGVyLnYxLkNvbnRleHRMaW1pdBIOCgZtZW1vcnkYByABKAkSDgoGZGl2ZXJ0GAggASgIEhQKDG90aGVyX3JvdXRlcxgJIAMoCUIRCg9fbWF4X2VsYXBzZWRfbXMiLwoIUGFjZVN0ZXASEwoLZHVyYXRpb25fbXMYASABKA0SDgoGZ2FwX3VzGAIgASgNInAKDENvbnRleHRMaW1pdBILCgNrZXkYASABKAkSDgoGdmFsdWVzGAIgAygJEhMKC21heF93YWl0X21zGAMgASgNEhsKDm1heF9lbGFwc2VkX21zGAQgASgNSACIAQFCEQoPX21heF9lbGFwc2VkX21zIl4KDFJvdXRlT3V0Y29tZRINCgVyb3V0ZRgBIAEoCRIOCgZzdGF0dXMYAiABKA0SLwoNZmFpbHVyZV9jbGFzcxgDIAEoDjIYLmRlY2lkZXIudjEuRmFpbHVyZUNsYXNzIkoKCVRyYWNlU3RlcBINCgVzdGFnZRgBIAEoCRIPCgdzdWJqZWN0GAIgASgJEg4KBmRldGFpbBgDIAEoCRINCgVsYXllchgEIAEoCSKXAQoNUmVwb3J0UmVxdWVzdBISCgpyZXF1ZXN0X2lkGAEgASgJEg8KB2F0dGVtcHQYAiABKA0SDQoFZ3JvdXAYAyABKAkSDgoGc3RhdHVzGAQgASgNEg8KB3N1Y2Nlc3MYBSABKAgSEAoIZGVsYXlfbXMYBiABKA0SEAoIcHJvdmlkZXIYByABKAkSDQoFbW9kZWwYCCABKAkiEAoOUmVwb3J0UmVzcG9uc2UiEgoQR2V0UG9saWN5UmVxdWVzdCLOAQoRR2V0UG9saWN5UmVzcG9uc2USDwoHdmVyc2lvbhgBIAEoCRIOCgZzb3VyY2UYAiABKAkSLQoJbG9hZF90aW1lGAMgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBISCgpsYXN0X2Vycm9yGAQgASgJEjMKD2xhc3RfZXJyb3JfdGltZRgFIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASDgoGZ3JvdXBzGAYgAygJEhAKCHdhcm5pbmdzGAcgAygJKmUKCUFkbWlzc2lvbhIZChVBRE1JU1NJT05fVU5TUEVDSUZJRUQQABITCg9BRE1JU1NJT05fU0NPVVQQARITCg9BRE1JU1NJT05fUEFDRUQQAhITCg9BRE1JU1NJT05fRUFSTFkQAyplCgVTY29wZRIVChFTQ09QRV9VTlNQRUNJRklFRBAAEhEKDVNDT1BFX1JFUVVFU1QQARINCglTQ09QRV9LRVkQAhIPCgtTQ09QRV9NT0RFTBADEhIKDlNDT1BFX1BST1ZJREVSEAQqQwoGQWN0aW9uEhYKEkFDVElPTl9VTlNQRUNJRklFRBAAEhAKDEFDVElPTl9SRVRSWRABEg8KC0FDVElPTl9GQUlMEAIqjgIKBlJlYXNvbhIWChJSRUFTT05fVU5TUEVDSUZJRUQQABIWChJSRUFTT05fU0VSVkVSX0hJTlQQARISCg5SRUFTT05fQkFDS09GRhACEhgKFFJFQVNPTl9OT1RfUkVUUllBQkxFEAMSFwoTUkVBU09OX0NJUkNVSVRfT1BFThAEEhgKFFJFQVNPTl9VTlNBRkVfUkVQTEFZEAUSHAoYUkVBU09OX1JFVFJJRVNfRVhIQVVTVEVEEAYSEQoNUkVBU09OX0JVREdFVBAHEhgKFFJFQVNPTl9ISU5UX1RPT19MT05HEAgSEwoPUkVBU09OX0RFQURMSU5FEAkSEwoPUkVBU09OX0ZBSUxPVkVSEAoqyQMKDEZhaWx1cmVDbGFzcxIdChlGQUlMVVJFX0NMQVNTX1VOU1BFQ0lGSUVEEAASHAoYRkFJTFVSRV9DTEFTU19SQVRFX0xJTUlUEAESHAoYRkFJTFVSRV9DTEFTU19PVkVSTE9BREVEEAISGAoURkFJTFVSRV9DTEFTU19TRVJWRVIQAxIZChVGQUlMVVJFX0NMQVNTX1RJTUVPVVQQBBIbChdGQUlMVVJFX0NMQVNTX1RSQU5TUE9SVBAFEiAKHEZBSUxVUkVfQ0xBU1NfRU1QVFlfUkVTUE9OU0UQBhIXChNGQUlMVVJFX0NMQVNTX1FVT1RBEAcSFgoSRkFJTFVSRV9DTEFTU19BVVRIEAgSIQodRkFJTFVSRV9DTEFTU19JTlZBTElEX1JFUVVFU1QQCRIgChxGQUlMVVJFX0NMQVNTX0NPTlRFWFRfTEVOR1RIEAoSIAocRkFJTFVSRV9DTEFTU19DT05URU5UX0ZJTFRFUhALEhsKF0ZBSUxVUkVfQ0xBU1NfTk9UX0ZPVU5EEAwSGgoWRkFJTFVSRV9DTEFTU19DQU5DRUxFRBANEhkKFUZBSUxVUkVfQ0xBU1NfVU5LTk9XThAOKrwCCgZBZHZpY2USFgoSQURWSUNFX1VOU1BFQ0lGSUVEEAASGQoVQURWSUNFX1NIUklOS19SRVFVRVNUEAESGgoWQURWSUNFX0ZJWF9DUkVERU5USUFMUxACEhUKEUFEVklDRV9BRERfQ1JFRElUEAMSGgoWQURWSUNFX1NXSVRDSF9QUk9WSURFUhAEEhYKEkFEVklDRV9SRVRSWV9MQVRFUhAFEhYKEkFEVklDRV9GSVhfUkVRVUVTVBAGEhkKFUFEVklDRV9DSEFOR0VfQ09OVEVOVBAHEhYKEkFEVklDRV9DSEVDS19NT0RFTBAIEhkKFUFEVklDRV9GSVhfQ09OTkVDVElPThAJEhgKFEFEVklDRV9DSEVDS19FRkZFQ1RTEAoSGAoUQURWSUNFX0lOU1BFQ1RfRVJST1IQCzLcAQoORGVjaWRlclNlcnZpY2USPwoGRGVjaWRlEhkuZGVjaWRlci52MS5EZWNpZGVSZXF1ZXN0GhouZGVjaWRlci52MS5EZWNpZGVSZXNwb25zZRI/CgZSZXBvcnQSGS5kZWNpZGVyLnYxLlJlcG9ydFJlcXVlc3QaGi5kZWNpZGVyLnYxLlJlcG9ydFJlc3BvbnNlEkgKCUdldFBvbGljeRIcLmRlY2lkZXIudjEuR2V0UG9saWN5UmVxdWVzdBodLmRlY2lkZXIudjEuR2V0UG9saWN5UmVzcG9uc2VCYAohaW8uZ2l0aHViLnJldHJ5ZGVjaWRlci5kZWNpZGVyLnYxUAFaOWdpdGh1Yi5jb20vcmV0cnktZGVjaWRlci9kZWNpZGVyL2dlbi9kZWNpZGVyL3YxO2RlY2lkZXJ2MWIGcHJvdG8z", [file_google_protobuf_timestamp]);
 
 /**
  * The facts of one failed attempt. Only `attempt` is required. The whole
@@ -157,6 +157,37 @@ export type DecideRequest = Message<"decider.v1.DecideRequest"> & {
    * @generated from field: bool explain = 19;
    */
   explain: boolean;
+
+  /**
+   * The `history` of this call's previous decision. With it, each policy group
+   * counts only its own failures. A caller that has retried without asking, and
+   * so has no history yet, sends "start". A garbled one counts as none.
+   *
+   * @generated from field: string history = 20;
+   */
+  history: string;
+
+  /**
+   * The state of the line that the attempt went through. Leave it out if the
+   * client keeps no lines: the decision then closes none.
+   *
+   * @generated from field: decider.v1.LineState line = 21;
+   */
+  line?: LineState | undefined;
+
+  /**
+   * The routes that this call may use, in order of preference. At most 16.
+   *
+   * @generated from field: repeated decider.v1.Route routes = 22;
+   */
+  routes: Route[];
+
+  /**
+   * The name of the route that failed. The default is the first.
+   *
+   * @generated from field: string route = 23;
+   */
+  route: string;
 };
 
 /**
@@ -165,6 +196,156 @@ export type DecideRequest = Message<"decider.v1.DecideRequest"> & {
  */
 export const DecideRequestSchema: GenMessage<DecideRequest> = /*@__PURE__*/
   messageDesc(file_decider_v1_decider, 0);
+
+/**
+ * What a client knows of one line: its queue of calls for one origin, model and
+ * credential.
+ *
+ * @generated from message decider.v1.LineState
+ */
+export type LineState = Message<"decider.v1.LineState"> & {
+  /**
+   * The `memory` of the line's latest closure.
+   *
+   * @generated from field: string memory = 1;
+   */
+  memory: string;
+
+  /**
+   * The other calls that wait in the line, or wait to retry on it.
+   *
+   * @generated from field: uint32 waiting = 2;
+   */
+  waiting: number;
+
+  /**
+   * For each other call that failed lately, how many sends before this attempt
+   * it was sent: 1 for the one just before. At most 32 entries.
+   *
+   * @generated from field: repeated uint32 failed_before = 3;
+   */
+  failedBefore: number[];
+
+  /**
+   * The attempts sent before this one, since the line last closed or else was made.
+   *
+   * @generated from field: uint32 sent_before = 4;
+   */
+  sentBefore: number;
+
+  /**
+   * Milliseconds since the line last closed. 0 if it never has.
+   *
+   * @generated from field: uint32 since_closed_ms = 5;
+   */
+  sinceClosedMs: number;
+
+  /**
+   * Milliseconds for which the line stays closed from now.
+   *
+   * @generated from field: uint32 closed_ms = 6;
+   */
+  closedMs: number;
+
+  /**
+   * How the attempt left the line.
+   *
+   * @generated from field: decider.v1.Admission admission = 7;
+   */
+  admission: Admission;
+
+  /**
+   * The line closed while the attempt was under way.
+   *
+   * @generated from field: bool under_way = 8;
+   */
+  underWay: boolean;
+
+  /**
+   * Milliseconds from the attempt's send to its failure.
+   *
+   * @generated from field: uint32 attempt_ms = 9;
+   */
+  attemptMs: number;
+};
+
+/**
+ * Describes the message decider.v1.LineState.
+ * Use `create(LineStateSchema)` to create a new message.
+ */
+export const LineStateSchema: GenMessage<LineState> = /*@__PURE__*/
+  messageDesc(file_decider_v1_decider, 1);
+
+/**
+ * One place that a call can be sent to. It holds no key and no URL.
+ *
+ * @generated from message decider.v1.Route
+ */
+export type Route = Message<"decider.v1.Route"> & {
+  /**
+   * Unique among the request's routes. At most 128 bytes.
+   *
+   * @generated from field: string name = 1;
+   */
+  name: string;
+
+  /**
+   * The provider's name or host.
+   *
+   * @generated from field: string provider = 2;
+   */
+  provider: string;
+
+  /**
+   * The model that the call uses on this route.
+   *
+   * @generated from field: string model = 3;
+   */
+  model: string;
+
+  /**
+   * An opaque label that routes with the same credential share.
+   *
+   * @generated from field: string account = 4;
+   */
+  account: string;
+
+  /**
+   * Milliseconds for which the route stays closed from now.
+   *
+   * @generated from field: uint32 closed_ms = 5;
+   */
+  closedMs: number;
+
+  /**
+   * The size of the model's context. 0 if it is not known.
+   *
+   * @generated from field: uint32 context_tokens = 6;
+   */
+  contextTokens: number;
+
+  /**
+   * A label that routes to the same server share, such as host:port. The
+   * default is `provider`.
+   *
+   * @generated from field: string origin = 7;
+   */
+  origin: string;
+
+  /**
+   * The key is that of a proxy's caller. If it is refused, the call does not move.
+   *
+   * @generated from field: bool callers_key = 8;
+   */
+  callersKey: boolean;
+};
+
+/**
+ * Describes the message decider.v1.Route.
+ * Use `create(RouteSchema)` to create a new message.
+ */
+export const RouteSchema: GenMessage<Route> = /*@__PURE__*/
+  messageDesc(file_decider_v1_decider, 2);
 
 /**
  * What to do about the failure, and why.
@@ -258,6 +439,74 @@ export type DecideResponse = Message<"decider.v1.DecideResponse"> & {
    * @generated from field: repeated decider.v1.TraceStep trace = 12;
    */
   trace: TraceStep[];
+
+  /**
+   * On a retry, what to send as `history` with this call's next failure. It is
+   * opaque, URL-safe and at most 512 bytes, and holds no text of the failure.
+   *
+   * @generated from field: string history = 13;
+   */
+  history: string;
+
+  /**
+   * The evidence for `failure_class` is weak or contradicts itself.
+   *
+   * @generated from field: bool uncertain = 14;
+   */
+  uncertain: boolean;
+
+  /**
+   * What must change for the call to work at once.
+   *
+   * @generated from field: decider.v1.Scope scope = 15;
+   */
+  scope: Scope;
+
+  /**
+   * Close the line of the attempt that failed. It can come with a fail too. Set
+   * only if the request had `line`.
+   *
+   * @generated from field: decider.v1.LineClosure close_line = 16;
+   */
+  closeLine?: LineClosure | undefined;
+
+  /**
+   * Send the retry as soon as `delay_ms` is over, without waiting in the line.
+   *
+   * @generated from field: bool skip_line = 17;
+   */
+  skipLine: boolean;
+
+  /**
+   * On a retry, the name of the route to use. Set only if the request had `routes`.
+   *
+   * @generated from field: string route = 18;
+   */
+  route: string;
+
+  /**
+   * The routes to use instead, in order, if another call's failure takes `route`
+   * out of use before the retry is sent.
+   *
+   * @generated from field: repeated string fallback_routes = 19;
+   */
+  fallbackRoutes: string[];
+
+  /**
+   * This failure's error is the most useful so far: keep it in place of any
+   * other, and give the application the one kept when the call fails. Set only if
+   * the request had `routes`.
+   *
+   * @generated from field: bool keep_error = 20;
+   */
+  keepError: boolean;
+
+  /**
+   * On a fail, what each route that was tried last answered.
+   *
+   * @generated from field: repeated decider.v1.RouteOutcome route_outcomes = 21;
+   */
+  routeOutcomes: RouteOutcome[];
 };
 
 /**
@@ -265,7 +514,191 @@ export type DecideResponse = Message<"decider.v1.DecideResponse"> & {
  * Use `create(DecideResponseSchema)` to create a new message.
  */
 export const DecideResponseSchema: GenMessage<DecideResponse> = /*@__PURE__*/
-  messageDesc(file_decider_v1_decider, 1);
+  messageDesc(file_decider_v1_decider, 3);
+
+/**
+ * Tells a client to stop sending on a line, and how to start again.
+ *
+ * @generated from message decider.v1.LineClosure
+ */
+export type LineClosure = Message<"decider.v1.LineClosure"> & {
+  /**
+   * Milliseconds until one waiting call is sent as the scout.
+   *
+   * @generated from field: uint32 hold_ms = 1;
+   */
+  holdMs: number;
+
+  /**
+   * A scout that has not failed after this many milliseconds is through.
+   *
+   * @generated from field: uint32 scout_ms = 2;
+   */
+  scoutMs: number;
+
+  /**
+   * The pace at which calls follow the scout. After the last step the line is open.
+   *
+   * @generated from field: repeated decider.v1.PaceStep pace = 3;
+   */
+  pace: PaceStep[];
+
+  /**
+   * The longest that a call waits while no scout gets through, in milliseconds.
+   * A call that could not wait out the closure within it is sent at once.
+   *
+   * @generated from field: uint32 max_wait_ms = 4;
+   */
+  maxWaitMs: number;
+
+  /**
+   * The same for the time since a call began. Absent if there is no limit.
+   *
+   * @generated from field: optional uint32 max_elapsed_ms = 5;
+   */
+  maxElapsedMs?: number | undefined;
+
+  /**
+   * Lower limits for calls that have a certain context.
+   *
+   * @generated from field: repeated decider.v1.ContextLimit context_limits = 6;
+   */
+  contextLimits: ContextLimit[];
+
+  /**
+   * Opaque. Send it back as the line's `memory`.
+   *
+   * @generated from field: string memory = 7;
+   */
+  memory: string;
+
+  /**
+   * The route is out of use: until a scout gets through, calls that have another
+   * route take that one, and do not wait here.
+   *
+   * @generated from field: bool divert = 8;
+   */
+  divert: boolean;
+
+  /**
+   * Other routes that the failure reaches. Close their lines in the same way.
+   *
+   * @generated from field: repeated string other_routes = 9;
+   */
+  otherRoutes: string[];
+};
+
+/**
+ * Describes the message decider.v1.LineClosure.
+ * Use `create(LineClosureSchema)` to create a new message.
+ */
+export const LineClosureSchema: GenMessage<LineClosure> = /*@__PURE__*/
+  messageDesc(file_decider_v1_decider, 4);
+
+/**
+ * One step in the reopening of a line.
+ *
+ * @generated from message decider.v1.PaceStep
+ */
+export type PaceStep = Message<"decider.v1.PaceStep"> & {
+  /**
+   * How long the step lasts, in milliseconds.
+   *
+   * @generated from field: uint32 duration_ms = 1;
+   */
+  durationMs: number;
+
+  /**
+   * The least time between two sends, in microseconds.
+   *
+   * @generated from field: uint32 gap_us = 2;
+   */
+  gapUs: number;
+};
+
+/**
+ * Describes the message decider.v1.PaceStep.
+ * Use `create(PaceStepSchema)` to create a new message.
+ */
+export const PaceStepSchema: GenMessage<PaceStep> = /*@__PURE__*/
+  messageDesc(file_decider_v1_decider, 5);
+
+/**
+ * The limits on waiting in a line for calls whose context has a key with one of some values.
+ *
+ * @generated from message decider.v1.ContextLimit
+ */
+export type ContextLimit = Message<"decider.v1.ContextLimit"> & {
+  /**
+   * The context key.
+   *
+   * @generated from field: string key = 1;
+   */
+  key: string;
+
+  /**
+   * Its values, in lower case.
+   *
+   * @generated from field: repeated string values = 2;
+   */
+  values: string[];
+
+  /**
+   * As in LineClosure.
+   *
+   * @generated from field: uint32 max_wait_ms = 3;
+   */
+  maxWaitMs: number;
+
+  /**
+   * As in LineClosure.
+   *
+   * @generated from field: optional uint32 max_elapsed_ms = 4;
+   */
+  maxElapsedMs?: number | undefined;
+};
+
+/**
+ * Describes the message decider.v1.ContextLimit.
+ * Use `create(ContextLimitSchema)` to create a new message.
+ */
+export const ContextLimitSchema: GenMessage<ContextLimit> = /*@__PURE__*/
+  messageDesc(file_decider_v1_decider, 6);
+
+/**
+ * The last failure on one route.
+ *
+ * @generated from message decider.v1.RouteOutcome
+ */
+export type RouteOutcome = Message<"decider.v1.RouteOutcome"> & {
+  /**
+   * The route's name.
+   *
+   * @generated from field: string route = 1;
+   */
+  route: string;
+
+  /**
+   * HTTP status, or 0 if there was no response.
+   *
+   * @generated from field: uint32 status = 2;
+   */
+  status: number;
+
+  /**
+   * What happened there.
+   *
+   * @generated from field: decider.v1.FailureClass failure_class = 3;
+   */
+  failureClass: FailureClass;
+};
+
+/**
+ * Describes the message decider.v1.RouteOutcome.
+ * Use `create(RouteOutcomeSchema)` to create a new message.
+ */
+export const RouteOutcomeSchema: GenMessage<RouteOutcome> = /*@__PURE__*/
+  messageDesc(file_decider_v1_decider, 7);
 
 /**
  * One step of a decision.
@@ -309,7 +742,7 @@ export type TraceStep = Message<"decider.v1.TraceStep"> & {
  * Use `create(TraceStepSchema)` to create a new message.
  */
 export const TraceStepSchema: GenMessage<TraceStep> = /*@__PURE__*/
-  messageDesc(file_decider_v1_decider, 2);
+  messageDesc(file_decider_v1_decider, 8);
 
 /**
  * How one retry turned out. Apart from `success`, the fields repeat the
@@ -380,7 +813,7 @@ export type ReportRequest = Message<"decider.v1.ReportRequest"> & {
  * Use `create(ReportRequestSchema)` to create a new message.
  */
 export const ReportRequestSchema: GenMessage<ReportRequest> = /*@__PURE__*/
-  messageDesc(file_decider_v1_decider, 3);
+  messageDesc(file_decider_v1_decider, 9);
 
 /**
  * Acknowledges a report.
@@ -395,7 +828,7 @@ export type ReportResponse = Message<"decider.v1.ReportResponse"> & {
  * Use `create(ReportResponseSchema)` to create a new message.
  */
 export const ReportResponseSchema: GenMessage<ReportResponse> = /*@__PURE__*/
-  messageDesc(file_decider_v1_decider, 4);
+  messageDesc(file_decider_v1_decider, 10);
 
 /**
  * Asks about the policy in force.
@@ -410,7 +843,7 @@ export type GetPolicyRequest = Message<"decider.v1.GetPolicyRequest"> & {
  * Use `create(GetPolicyRequestSchema)` to create a new message.
  */
 export const GetPolicyRequestSchema: GenMessage<GetPolicyRequest> = /*@__PURE__*/
-  messageDesc(file_decider_v1_decider, 5);
+  messageDesc(file_decider_v1_decider, 11);
 
 /**
  * The policy in force. Its text is never sent, since a settings file may hold keys.
@@ -473,7 +906,96 @@ export type GetPolicyResponse = Message<"decider.v1.GetPolicyResponse"> & {
  * Use `create(GetPolicyResponseSchema)` to create a new message.
  */
 export const GetPolicyResponseSchema: GenMessage<GetPolicyResponse> = /*@__PURE__*/
-  messageDesc(file_decider_v1_decider, 6);
+  messageDesc(file_decider_v1_decider, 12);
+
+/**
+ * How an attempt left its line.
+ *
+ * @generated from enum decider.v1.Admission
+ */
+export enum Admission {
+  /**
+   * The line was open.
+   *
+   * @generated from enum value: ADMISSION_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * It was the one call that tried a closed line.
+   *
+   * @generated from enum value: ADMISSION_SCOUT = 1;
+   */
+  SCOUT = 1,
+
+  /**
+   * It followed a scout that got through, at the closure's pace.
+   *
+   * @generated from enum value: ADMISSION_PACED = 2;
+   */
+  PACED = 2,
+
+  /**
+   * It could not wait, and left out of turn.
+   *
+   * @generated from enum value: ADMISSION_EARLY = 3;
+   */
+  EARLY = 3,
+}
+
+/**
+ * Describes the enum decider.v1.Admission.
+ */
+export const AdmissionSchema: GenEnum<Admission> = /*@__PURE__*/
+  enumDesc(file_decider_v1_decider, 0);
+
+/**
+ * What must change for a failed call to work at once.
+ *
+ * @generated from enum decider.v1.Scope
+ */
+export enum Scope {
+  /**
+   * Never sent in a decision.
+   *
+   * @generated from enum value: SCOPE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The request itself.
+   *
+   * @generated from enum value: SCOPE_REQUEST = 1;
+   */
+  REQUEST = 1,
+
+  /**
+   * The account.
+   *
+   * @generated from enum value: SCOPE_KEY = 2;
+   */
+  KEY = 2,
+
+  /**
+   * The model.
+   *
+   * @generated from enum value: SCOPE_MODEL = 3;
+   */
+  MODEL = 3,
+
+  /**
+   * The origin. Timeouts and cut connections have this scope too.
+   *
+   * @generated from enum value: SCOPE_PROVIDER = 4;
+   */
+  PROVIDER = 4,
+}
+
+/**
+ * Describes the enum decider.v1.Scope.
+ */
+export const ScopeSchema: GenEnum<Scope> = /*@__PURE__*/
+  enumDesc(file_decider_v1_decider, 1);
 
 /**
  * The verdict.
@@ -507,7 +1029,7 @@ export enum Action {
  * Describes the enum decider.v1.Action.
  */
 export const ActionSchema: GenEnum<Action> = /*@__PURE__*/
-  enumDesc(file_decider_v1_decider, 0);
+  enumDesc(file_decider_v1_decider, 2);
 
 /**
  * Why the verdict is what it is.
@@ -584,13 +1106,20 @@ export enum Reason {
    * @generated from enum value: REASON_DEADLINE = 9;
    */
   DEADLINE = 9,
+
+  /**
+   * Retry: on another route, since waiting on this one will not help.
+   *
+   * @generated from enum value: REASON_FAILOVER = 10;
+   */
+  FAILOVER = 10,
 }
 
 /**
  * Describes the enum decider.v1.Reason.
  */
 export const ReasonSchema: GenEnum<Reason> = /*@__PURE__*/
-  enumDesc(file_decider_v1_decider, 1);
+  enumDesc(file_decider_v1_decider, 3);
 
 /**
  * What happened. The first six are normally transient, the rest permanent.
@@ -708,7 +1237,7 @@ export enum FailureClass {
  * Describes the enum decider.v1.FailureClass.
  */
 export const FailureClassSchema: GenEnum<FailureClass> = /*@__PURE__*/
-  enumDesc(file_decider_v1_decider, 2);
+  enumDesc(file_decider_v1_decider, 4);
 
 /**
  * What could make a failed call work.
@@ -731,7 +1260,7 @@ export enum Advice {
   SHRINK_REQUEST = 1,
 
   /**
-   * Mend the API key, or get access.
+   * Correct the API key, or get access.
    *
    * @generated from enum value: ADVICE_FIX_CREDENTIALS = 2;
    */
@@ -759,7 +1288,7 @@ export enum Advice {
   RETRY_LATER = 5,
 
   /**
-   * Mend the request's parameters.
+   * Correct the request's parameters.
    *
    * @generated from enum value: ADVICE_FIX_REQUEST = 6;
    */
@@ -780,7 +1309,7 @@ export enum Advice {
   CHECK_MODEL = 8,
 
   /**
-   * Mend the address, the proxy or the trusted certificates.
+   * Correct the address, the proxy or the trusted certificates.
    *
    * @generated from enum value: ADVICE_FIX_CONNECTION = 9;
    */
@@ -805,7 +1334,7 @@ export enum Advice {
  * Describes the enum decider.v1.Advice.
  */
 export const AdviceSchema: GenEnum<Advice> = /*@__PURE__*/
-  enumDesc(file_decider_v1_decider, 3);
+  enumDesc(file_decider_v1_decider, 5);
 
 /**
  * Tells a caller whether to retry a failed model call, and after how long.

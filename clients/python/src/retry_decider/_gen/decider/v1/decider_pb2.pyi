@@ -7,6 +7,21 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 
 DESCRIPTOR: _descriptor.FileDescriptor
 
+class Admission(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    ADMISSION_UNSPECIFIED: _ClassVar[Admission]
+    ADMISSION_SCOUT: _ClassVar[Admission]
+    ADMISSION_PACED: _ClassVar[Admission]
+    ADMISSION_EARLY: _ClassVar[Admission]
+
+class Scope(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = ()
+    SCOPE_UNSPECIFIED: _ClassVar[Scope]
+    SCOPE_REQUEST: _ClassVar[Scope]
+    SCOPE_KEY: _ClassVar[Scope]
+    SCOPE_MODEL: _ClassVar[Scope]
+    SCOPE_PROVIDER: _ClassVar[Scope]
+
 class Action(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
     ACTION_UNSPECIFIED: _ClassVar[Action]
@@ -25,6 +40,7 @@ class Reason(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     REASON_BUDGET: _ClassVar[Reason]
     REASON_HINT_TOO_LONG: _ClassVar[Reason]
     REASON_DEADLINE: _ClassVar[Reason]
+    REASON_FAILOVER: _ClassVar[Reason]
 
 class FailureClass(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     __slots__ = ()
@@ -58,6 +74,15 @@ class Advice(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
     ADVICE_FIX_CONNECTION: _ClassVar[Advice]
     ADVICE_CHECK_EFFECTS: _ClassVar[Advice]
     ADVICE_INSPECT_ERROR: _ClassVar[Advice]
+ADMISSION_UNSPECIFIED: Admission
+ADMISSION_SCOUT: Admission
+ADMISSION_PACED: Admission
+ADMISSION_EARLY: Admission
+SCOPE_UNSPECIFIED: Scope
+SCOPE_REQUEST: Scope
+SCOPE_KEY: Scope
+SCOPE_MODEL: Scope
+SCOPE_PROVIDER: Scope
 ACTION_UNSPECIFIED: Action
 ACTION_RETRY: Action
 ACTION_FAIL: Action
@@ -71,6 +96,7 @@ REASON_RETRIES_EXHAUSTED: Reason
 REASON_BUDGET: Reason
 REASON_HINT_TOO_LONG: Reason
 REASON_DEADLINE: Reason
+REASON_FAILOVER: Reason
 FAILURE_CLASS_UNSPECIFIED: FailureClass
 FAILURE_CLASS_RATE_LIMIT: FailureClass
 FAILURE_CLASS_OVERLOADED: FailureClass
@@ -100,7 +126,7 @@ ADVICE_CHECK_EFFECTS: Advice
 ADVICE_INSPECT_ERROR: Advice
 
 class DecideRequest(_message.Message):
-    __slots__ = ("status", "body", "retry_after", "attempt", "context", "headers", "error", "request_id", "provider", "model", "elapsed_ms", "remaining_ms", "output_started", "non_idempotent", "circuit_open", "waiting", "recent_attempts", "recent_failures", "explain")
+    __slots__ = ("status", "body", "retry_after", "attempt", "context", "headers", "error", "request_id", "provider", "model", "elapsed_ms", "remaining_ms", "output_started", "non_idempotent", "circuit_open", "waiting", "recent_attempts", "recent_failures", "explain", "history", "line", "routes", "route")
     class ContextEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -134,6 +160,10 @@ class DecideRequest(_message.Message):
     RECENT_ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
     RECENT_FAILURES_FIELD_NUMBER: _ClassVar[int]
     EXPLAIN_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    LINE_FIELD_NUMBER: _ClassVar[int]
+    ROUTES_FIELD_NUMBER: _ClassVar[int]
+    ROUTE_FIELD_NUMBER: _ClassVar[int]
     status: int
     body: str
     retry_after: str
@@ -153,10 +183,56 @@ class DecideRequest(_message.Message):
     recent_attempts: int
     recent_failures: int
     explain: bool
-    def __init__(self, status: _Optional[int] = ..., body: _Optional[str] = ..., retry_after: _Optional[str] = ..., attempt: _Optional[int] = ..., context: _Optional[_Mapping[str, str]] = ..., headers: _Optional[_Mapping[str, str]] = ..., error: _Optional[str] = ..., request_id: _Optional[str] = ..., provider: _Optional[str] = ..., model: _Optional[str] = ..., elapsed_ms: _Optional[int] = ..., remaining_ms: _Optional[int] = ..., output_started: bool = ..., non_idempotent: bool = ..., circuit_open: bool = ..., waiting: _Optional[int] = ..., recent_attempts: _Optional[int] = ..., recent_failures: _Optional[int] = ..., explain: bool = ...) -> None: ...
+    history: str
+    line: LineState
+    routes: _containers.RepeatedCompositeFieldContainer[Route]
+    route: str
+    def __init__(self, status: _Optional[int] = ..., body: _Optional[str] = ..., retry_after: _Optional[str] = ..., attempt: _Optional[int] = ..., context: _Optional[_Mapping[str, str]] = ..., headers: _Optional[_Mapping[str, str]] = ..., error: _Optional[str] = ..., request_id: _Optional[str] = ..., provider: _Optional[str] = ..., model: _Optional[str] = ..., elapsed_ms: _Optional[int] = ..., remaining_ms: _Optional[int] = ..., output_started: bool = ..., non_idempotent: bool = ..., circuit_open: bool = ..., waiting: _Optional[int] = ..., recent_attempts: _Optional[int] = ..., recent_failures: _Optional[int] = ..., explain: bool = ..., history: _Optional[str] = ..., line: _Optional[_Union[LineState, _Mapping]] = ..., routes: _Optional[_Iterable[_Union[Route, _Mapping]]] = ..., route: _Optional[str] = ...) -> None: ...
+
+class LineState(_message.Message):
+    __slots__ = ("memory", "waiting", "failed_before", "sent_before", "since_closed_ms", "closed_ms", "admission", "under_way", "attempt_ms")
+    MEMORY_FIELD_NUMBER: _ClassVar[int]
+    WAITING_FIELD_NUMBER: _ClassVar[int]
+    FAILED_BEFORE_FIELD_NUMBER: _ClassVar[int]
+    SENT_BEFORE_FIELD_NUMBER: _ClassVar[int]
+    SINCE_CLOSED_MS_FIELD_NUMBER: _ClassVar[int]
+    CLOSED_MS_FIELD_NUMBER: _ClassVar[int]
+    ADMISSION_FIELD_NUMBER: _ClassVar[int]
+    UNDER_WAY_FIELD_NUMBER: _ClassVar[int]
+    ATTEMPT_MS_FIELD_NUMBER: _ClassVar[int]
+    memory: str
+    waiting: int
+    failed_before: _containers.RepeatedScalarFieldContainer[int]
+    sent_before: int
+    since_closed_ms: int
+    closed_ms: int
+    admission: Admission
+    under_way: bool
+    attempt_ms: int
+    def __init__(self, memory: _Optional[str] = ..., waiting: _Optional[int] = ..., failed_before: _Optional[_Iterable[int]] = ..., sent_before: _Optional[int] = ..., since_closed_ms: _Optional[int] = ..., closed_ms: _Optional[int] = ..., admission: _Optional[_Union[Admission, str]] = ..., under_way: bool = ..., attempt_ms: _Optional[int] = ...) -> None: ...
+
+class Route(_message.Message):
+    __slots__ = ("name", "provider", "model", "account", "closed_ms", "context_tokens", "origin", "callers_key")
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    PROVIDER_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    ACCOUNT_FIELD_NUMBER: _ClassVar[int]
+    CLOSED_MS_FIELD_NUMBER: _ClassVar[int]
+    CONTEXT_TOKENS_FIELD_NUMBER: _ClassVar[int]
+    ORIGIN_FIELD_NUMBER: _ClassVar[int]
+    CALLERS_KEY_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    provider: str
+    model: str
+    account: str
+    closed_ms: int
+    context_tokens: int
+    origin: str
+    callers_key: bool
+    def __init__(self, name: _Optional[str] = ..., provider: _Optional[str] = ..., model: _Optional[str] = ..., account: _Optional[str] = ..., closed_ms: _Optional[int] = ..., context_tokens: _Optional[int] = ..., origin: _Optional[str] = ..., callers_key: bool = ...) -> None: ...
 
 class DecideResponse(_message.Message):
-    __slots__ = ("action", "delay_ms", "reason", "failure_class", "group", "hint_ms", "max_retries", "resume", "advice", "message", "policy_version", "trace")
+    __slots__ = ("action", "delay_ms", "reason", "failure_class", "group", "hint_ms", "max_retries", "resume", "advice", "message", "policy_version", "trace", "history", "uncertain", "scope", "close_line", "skip_line", "route", "fallback_routes", "keep_error", "route_outcomes")
     ACTION_FIELD_NUMBER: _ClassVar[int]
     DELAY_MS_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
@@ -169,6 +245,15 @@ class DecideResponse(_message.Message):
     MESSAGE_FIELD_NUMBER: _ClassVar[int]
     POLICY_VERSION_FIELD_NUMBER: _ClassVar[int]
     TRACE_FIELD_NUMBER: _ClassVar[int]
+    HISTORY_FIELD_NUMBER: _ClassVar[int]
+    UNCERTAIN_FIELD_NUMBER: _ClassVar[int]
+    SCOPE_FIELD_NUMBER: _ClassVar[int]
+    CLOSE_LINE_FIELD_NUMBER: _ClassVar[int]
+    SKIP_LINE_FIELD_NUMBER: _ClassVar[int]
+    ROUTE_FIELD_NUMBER: _ClassVar[int]
+    FALLBACK_ROUTES_FIELD_NUMBER: _ClassVar[int]
+    KEEP_ERROR_FIELD_NUMBER: _ClassVar[int]
+    ROUTE_OUTCOMES_FIELD_NUMBER: _ClassVar[int]
     action: Action
     delay_ms: int
     reason: Reason
@@ -181,7 +266,68 @@ class DecideResponse(_message.Message):
     message: str
     policy_version: str
     trace: _containers.RepeatedCompositeFieldContainer[TraceStep]
-    def __init__(self, action: _Optional[_Union[Action, str]] = ..., delay_ms: _Optional[int] = ..., reason: _Optional[_Union[Reason, str]] = ..., failure_class: _Optional[_Union[FailureClass, str]] = ..., group: _Optional[str] = ..., hint_ms: _Optional[int] = ..., max_retries: _Optional[int] = ..., resume: bool = ..., advice: _Optional[_Union[Advice, str]] = ..., message: _Optional[str] = ..., policy_version: _Optional[str] = ..., trace: _Optional[_Iterable[_Union[TraceStep, _Mapping]]] = ...) -> None: ...
+    history: str
+    uncertain: bool
+    scope: Scope
+    close_line: LineClosure
+    skip_line: bool
+    route: str
+    fallback_routes: _containers.RepeatedScalarFieldContainer[str]
+    keep_error: bool
+    route_outcomes: _containers.RepeatedCompositeFieldContainer[RouteOutcome]
+    def __init__(self, action: _Optional[_Union[Action, str]] = ..., delay_ms: _Optional[int] = ..., reason: _Optional[_Union[Reason, str]] = ..., failure_class: _Optional[_Union[FailureClass, str]] = ..., group: _Optional[str] = ..., hint_ms: _Optional[int] = ..., max_retries: _Optional[int] = ..., resume: bool = ..., advice: _Optional[_Union[Advice, str]] = ..., message: _Optional[str] = ..., policy_version: _Optional[str] = ..., trace: _Optional[_Iterable[_Union[TraceStep, _Mapping]]] = ..., history: _Optional[str] = ..., uncertain: bool = ..., scope: _Optional[_Union[Scope, str]] = ..., close_line: _Optional[_Union[LineClosure, _Mapping]] = ..., skip_line: bool = ..., route: _Optional[str] = ..., fallback_routes: _Optional[_Iterable[str]] = ..., keep_error: bool = ..., route_outcomes: _Optional[_Iterable[_Union[RouteOutcome, _Mapping]]] = ...) -> None: ...
+
+class LineClosure(_message.Message):
+    __slots__ = ("hold_ms", "scout_ms", "pace", "max_wait_ms", "max_elapsed_ms", "context_limits", "memory", "divert", "other_routes")
+    HOLD_MS_FIELD_NUMBER: _ClassVar[int]
+    SCOUT_MS_FIELD_NUMBER: _ClassVar[int]
+    PACE_FIELD_NUMBER: _ClassVar[int]
+    MAX_WAIT_MS_FIELD_NUMBER: _ClassVar[int]
+    MAX_ELAPSED_MS_FIELD_NUMBER: _ClassVar[int]
+    CONTEXT_LIMITS_FIELD_NUMBER: _ClassVar[int]
+    MEMORY_FIELD_NUMBER: _ClassVar[int]
+    DIVERT_FIELD_NUMBER: _ClassVar[int]
+    OTHER_ROUTES_FIELD_NUMBER: _ClassVar[int]
+    hold_ms: int
+    scout_ms: int
+    pace: _containers.RepeatedCompositeFieldContainer[PaceStep]
+    max_wait_ms: int
+    max_elapsed_ms: int
+    context_limits: _containers.RepeatedCompositeFieldContainer[ContextLimit]
+    memory: str
+    divert: bool
+    other_routes: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, hold_ms: _Optional[int] = ..., scout_ms: _Optional[int] = ..., pace: _Optional[_Iterable[_Union[PaceStep, _Mapping]]] = ..., max_wait_ms: _Optional[int] = ..., max_elapsed_ms: _Optional[int] = ..., context_limits: _Optional[_Iterable[_Union[ContextLimit, _Mapping]]] = ..., memory: _Optional[str] = ..., divert: bool = ..., other_routes: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class PaceStep(_message.Message):
+    __slots__ = ("duration_ms", "gap_us")
+    DURATION_MS_FIELD_NUMBER: _ClassVar[int]
+    GAP_US_FIELD_NUMBER: _ClassVar[int]
+    duration_ms: int
+    gap_us: int
+    def __init__(self, duration_ms: _Optional[int] = ..., gap_us: _Optional[int] = ...) -> None: ...
+
+class ContextLimit(_message.Message):
+    __slots__ = ("key", "values", "max_wait_ms", "max_elapsed_ms")
+    KEY_FIELD_NUMBER: _ClassVar[int]
+    VALUES_FIELD_NUMBER: _ClassVar[int]
+    MAX_WAIT_MS_FIELD_NUMBER: _ClassVar[int]
+    MAX_ELAPSED_MS_FIELD_NUMBER: _ClassVar[int]
+    key: str
+    values: _containers.RepeatedScalarFieldContainer[str]
+    max_wait_ms: int
+    max_elapsed_ms: int
+    def __init__(self, key: _Optional[str] = ..., values: _Optional[_Iterable[str]] = ..., max_wait_ms: _Optional[int] = ..., max_elapsed_ms: _Optional[int] = ...) -> None: ...
+
+class RouteOutcome(_message.Message):
+    __slots__ = ("route", "status", "failure_class")
+    ROUTE_FIELD_NUMBER: _ClassVar[int]
+    STATUS_FIELD_NUMBER: _ClassVar[int]
+    FAILURE_CLASS_FIELD_NUMBER: _ClassVar[int]
+    route: str
+    status: int
+    failure_class: FailureClass
+    def __init__(self, route: _Optional[str] = ..., status: _Optional[int] = ..., failure_class: _Optional[_Union[FailureClass, str]] = ...) -> None: ...
 
 class TraceStep(_message.Message):
     __slots__ = ("stage", "subject", "detail", "layer")
