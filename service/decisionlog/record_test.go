@@ -42,7 +42,7 @@ func sampleRecords(t *testing.T) []*Record {
 	}
 	fail := decide.Decision{
 		Action: decide.Fail, Reason: decide.NotRetryable, Advice: classify.InspectError,
-		Failure: classify.Classification{Class: classify.Unknown}, Group: "base", PolicyVersion: "abc",
+		Classification: classify.Classification{Class: classify.Unknown}, Group: "base", PolicyVersion: "abc",
 	}
 	return []*Record{
 		NewDecision(noon, p, &fullRequest, &retry, false),
