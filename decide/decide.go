@@ -20,9 +20,12 @@ func (p *Policy) Decide(req *Request, now time.Time) (Decision, error) {
 		RetryAfter: req.RetryAfter, Provider: req.Provider, Headers: req.Headers,
 	}
 	e := evaluation{policy: p, req: *req}
-	e.Classification = classify.Classify(&failure, now)
 	if req.Explain {
-		e.traceFailure(classify.Evidence(&failure, now))
+		var evidence string
+		e.Classification, evidence = classify.Explain(&failure, now)
+		e.traceFailure(evidence)
+	} else {
+		e.Classification = classify.Classify(&failure, now)
 	}
 	e.decide()
 	return e.Decision, nil

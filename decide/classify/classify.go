@@ -45,9 +45,9 @@ func Classify(f *Failure, now time.Time) Classification {
 	return result
 }
 
-// Evidence tells a person what made [Classify] choose its rule. It is for traces,
-// and slower than Classify. It quotes the rules' phrases, never the failure.
-func Evidence(f *Failure, now time.Time) string {
+// Explain is [Classify], and also tells a person what decided. It is for traces,
+// and slower. The evidence quotes the rules' phrases, never the failure.
+func Explain(f *Failure, now time.Time) (c Classification, evidence string) {
 	r := reader{book: builtin(), failure: *f, now: now, phrases: map[sign]string{}}
 	result, rule := r.classify()
 	var clues []string
@@ -74,7 +74,7 @@ func Evidence(f *Failure, now time.Time) string {
 	default:
 		clues = append(clues, fmt.Sprintf("status %d inside the error", r.status))
 	}
-	return strings.Join(clues, ", ")
+	return result, strings.Join(clues, ", ")
 }
 
 // classify gathers the facts, then applies the first rule that fits them.
@@ -88,6 +88,7 @@ func (r *reader) classify() (Classification, *rule) {
 	if rule.Class != Transport || hint.source != proseSource { // "connection reset after 30s" is no wait
 		result.HintMs, result.HintSource = hint.ms, hint.source
 	}
+	result.Uncertain = rule.Rule == "error-in-success" || (rule.Class == Unknown && !r.signs.has(hasOutput))
 	if r.isOverruled(rule) {
 		result.Transient, result.Recognized, result.Rule = !rule.Transient, true, "server-verdict"
 		result.Summary = rule.overruled

@@ -68,7 +68,7 @@ func TestCases(t *testing.T) {
 		covered[c.rule] = true
 		r := Classify(&c.failure, testNow)
 		if r.Rule != c.rule {
-			t.Errorf("cases.yaml:%d: rule %s (%s), want %s", c.line, r.Rule, Evidence(&c.failure, testNow), c.rule)
+			t.Errorf("cases.yaml:%d: rule %s (%s), want %s", c.line, r.Rule, evidence(&c.failure, testNow), c.rule)
 		}
 		got := map[string]any{"hintMs": r.HintMs, "neverBegan": r.NeverBegan, "transient": r.Transient, "recognized": r.Recognized}
 		for key, want := range c.want {
@@ -99,7 +99,7 @@ func TestFlatteningKeepsTheClass(t *testing.T) {
 
 func TestEvidenceQuotesOnlyTheRules(t *testing.T) {
 	f := Failure{Error: `429: {"message":"Model sk-secret allows 5 calls per minute"}`}
-	if got, want := Evidence(&f, testNow), `"per minute", status 429 inside the error`; got != want {
+	if got, want := evidence(&f, testNow), `"per minute", status 429 inside the error`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -164,10 +164,15 @@ func FuzzClassify(f *testing.F) {
 		switch {
 		case r != Classify(&failure, testNow):
 			t.Error("two readings differ")
-		case r.Class == 0 || r.Summary == "" || (r.HintMs == 0) != (r.HintSource == "") || Evidence(&failure, testNow) == "":
+		case r.Class == 0 || r.Summary == "" || (r.HintMs == 0) != (r.HintSource == "") || evidence(&failure, testNow) == "":
 			t.Errorf("incomplete: %+v", r)
 		case r.NeverBegan && status != 0, r.Class == Canceled && (r.Transient || status >= 400):
 			t.Errorf("unsafe: %+v", r)
 		}
 	})
+}
+
+func evidence(f *Failure, now time.Time) string {
+	_, text := Explain(f, now)
+	return text
 }
