@@ -1,5 +1,5 @@
 // Command decider tells an AI agent whether to retry a failed model call, and
-// after how long. This package holds flags and output only.
+// after how long. Each of its commands is a package under internal.
 package main
 
 import (
@@ -14,17 +14,22 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/check"
+	"github.com/retry-decider/decider/cmd/decider/internal/cli"
+	"github.com/retry-decider/decider/cmd/decider/internal/decide"
+	"github.com/retry-decider/decider/cmd/decider/internal/explain"
+	"github.com/retry-decider/decider/cmd/decider/internal/health"
+	"github.com/retry-decider/decider/cmd/decider/internal/policy"
+	"github.com/retry-decider/decider/cmd/decider/internal/replay"
+	"github.com/retry-decider/decider/cmd/decider/internal/report"
+	"github.com/retry-decider/decider/cmd/decider/internal/serve"
+	"github.com/retry-decider/decider/cmd/decider/internal/simulate"
+	"github.com/retry-decider/decider/cmd/decider/internal/test"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 )
 
 // version is set by the Makefile.
 var version string
-
-// errFindings ends a command that ran and has printed what it found wrong.
-var errFindings = errors.New("findings were reported")
-
-// usageError is a mistake in the command line.
-type usageError struct{ error }
 
 func main() { os.Exit(run()) }
 
@@ -41,9 +46,9 @@ func run() int {
 	switch {
 	case err == nil:
 		return 0
-	case errors.Is(err, errFindings):
+	case errors.Is(err, cli.ErrFindings):
 		return 1
-	case !ran || errors.As(err, &usageError{}):
+	case !ran || errors.As(err, &cli.UsageError{}):
 		fmt.Fprintf(os.Stderr, "decider: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
 		return 2
 	default:
@@ -63,7 +68,7 @@ func refuseEmptyFiles(flags *pflag.FlagSet) (err error) {
 			values = list.GetSlice()
 		}
 		if kind, _ := pflag.UnquoteUsage(flag); kind == "FILE" && slices.Contains(values, "") {
-			err = usageError{fmt.Errorf("--%s is empty; name a file, or leave the flag out", flag.Name)}
+			err = cli.Usagef("--%s is empty; name a file, or leave the flag out", flag.Name)
 		}
 	})
 	return err
@@ -78,17 +83,17 @@ func newRoot() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(
-		newServe(),
-		newHealth(),
-		newPolicy(),
-		newDecide(),
-		newSimulate(),
+		serve.Command(),
+		health.Command(),
+		policy.Command(),
+		decide.Command(),
+		simulate.Command(),
 
-		newExplain(),
-		newCheck(),
-		newTest(),
-		newReplay(),
-		newReport(),
+		explain.Command(),
+		check.Command(),
+		test.Command(),
+		replay.Command(),
+		report.Command(),
 	)
 	return root
 }

@@ -1,5 +1,4 @@
-// Package lint finds what is legal in a policy but unlikely to be meant, and
-// works out how long each group can keep a caller waiting.
+// Package lint finds what is legal in a policy but unlikely to be meant.
 package lint
 
 import (

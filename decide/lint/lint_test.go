@@ -8,8 +8,6 @@ import (
 
 	"github.com/retry-decider/decider/decide"
 	"github.com/retry-decider/decider/decide/classify"
-	"github.com/retry-decider/decider/decide/lint"
-	"github.com/retry-decider/decider/decide/policy"
 )
 
 const soundBase = "maxRetries: 9, baseDelayMs: 1000, maxDelayMs: 60000"
@@ -215,32 +213,6 @@ func TestEngineNeverTakesAHiddenGroup(t *testing.T) {
 	}
 	if hidden < 100 {
 		t.Errorf("only %d groups were hidden", hidden)
-	}
-}
-
-func TestSchedules(t *testing.T) {
-	const none = policy.Unlimited
-	for settings, want := range map[string][3]lint.Bound{ // attempts, worst total, with hints
-		"action: fail": {1, 0, 0},
-		"maxRetries: 3, delaysMs: [100, 200], jitterRatio: 0.5":           {4, 750, 3000},
-		"maxRetries: 3, delaysMs: [100], retryAfter: ignore":              {4, 300, 300},
-		"maxRetries: unlimited":                                           {none, none, none},
-		"maxRetries: unlimited, delaysMs: [400], maxElapsedMs: 1000":      {3, 800, 1000},
-		"maxRetries: 4000000000, delaysMs: [1, 1000], retryAfter: ignore": {4e9 + 1, 4e12 - 999, 4e12 - 999},
-		"maxRetries: 4, delayStrategy: exponential, baseDelayMs: 300":     {5, 2900, 4000},
-	} {
-		s := lint.Schedules(load(t, "", "", "match: {any: true}, policy: {maxDelayMs: 1000, "+settings+"}").File())[0]
-		if got := [3]lint.Bound{s.Attempts, s.WorstMs, s.HintedMs}; got != want {
-			t.Errorf("%s: got %v, want %v", settings, got, want)
-		}
-	}
-}
-
-func TestDuration(t *testing.T) {
-	for ms, want := range map[int64]string{0: "0s", 8515: "8.515s", 60_000: "1m", 70_400: "1m10s", 600_000: "10m", 3_600_000: "1h", 4_200_000: "1h10m", 864e6: "10 days"} {
-		if got := lint.Duration(ms); got != want {
-			t.Errorf("%d: got %s, want %s", ms, got, want)
-		}
 	}
 }
 

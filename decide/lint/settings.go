@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/retry-decider/decider/decide/policy"
+	"github.com/retry-decider/decider/internal/humanize"
 )
 
 // checkCeilings finds the values that a lower ceiling overrides.
@@ -25,9 +26,9 @@ func (c *checker) checkCeilings(g *group) {
 	switch ceiling := s.MaxDelayMs.Value; {
 	case !s.Retries() || written.MaxDelayMs.Value > ceiling:
 	case written.DelaysMs.IsSet() && slices.Max(written.DelaysMs.Value) > ceiling:
-		c.warnf(written.DelaysMs.At, capped, g, Duration(slices.Max(written.DelaysMs.Value)), Duration(ceiling))
+		c.warnf(written.DelaysMs.At, capped, g, humanize.Duration(slices.Max(written.DelaysMs.Value)), humanize.Duration(ceiling))
 	case written.BaseDelayMs.Value > ceiling && s.Uses("baseDelayMs"):
-		c.warnf(written.BaseDelayMs.At, capped, g, Duration(written.BaseDelayMs.Value), Duration(ceiling))
+		c.warnf(written.BaseDelayMs.At, capped, g, humanize.Duration(written.BaseDelayMs.Value), humanize.Duration(ceiling))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"regexp"
 
 	"github.com/retry-decider/decider/decide/policy"
+	"github.com/retry-decider/decider/internal/humanize"
 )
 
 const (
@@ -36,12 +37,12 @@ func (c *checker) checkRateLimits(g *group) {
 	case g.isBase():
 		longer = "add a longer schedule for classes: [rate_limit], or set maxElapsedMs if callers cannot wait"
 	}
-	if total := totalMs(s, func(plain, _, _ int64) int64 { return plain }); total < minuteMs {
-		c.warnf(at, "%s gives up on a rate limit after about %s, before a limit per minute resets; %s", g, Duration(total), longer)
+	if total := totalWaitMs(s, minuteMs); total < minuteMs {
+		c.warnf(at, "%s gives up on a rate limit after about %s, before a limit per minute resets; %s", g, humanize.Duration(total), longer)
 	}
 	if s.MaxDelayMs.Value < minuteMs && s.RetryAfter.Value != policy.HintIgnore && s.LongRetryAfter.Value == policy.LongHintFail {
 		c.warnf(s.MaxDelayMs.At, "maxDelayMs is %d, so a rate limit fails at once if the server asks for over %s, as many do; raise it to %d %s",
-			s.MaxDelayMs.Value, Duration(s.MaxDelayMs.Value), minuteMs, higher)
+			s.MaxDelayMs.Value, humanize.Duration(s.MaxDelayMs.Value), minuteMs, higher)
 	}
 }
 
@@ -55,6 +56,26 @@ func (c *checker) checkLockstep(g *group) {
 	}
 	if _, least, most := s.Backoff(2); least == most && most < tinyMs {
 		c.warnf(g.At, "%s waits %s with no jitter, so callers that failed together retry together; wait %s or more and set jitterRatio, or retry only once",
-			g, Duration(most), Duration(tinyMs))
+			g, humanize.Duration(most), humanize.Duration(tinyMs))
 	}
+}
+
+// totalWaitMs adds up the waits of all retries, before jitter. It stops at enoughMs.
+func totalWaitMs(s *policy.Settings, enoughMs int64) int64 {
+	// Waits from this retry on are taken to be as long as the last, which bounds them from above.
+	const exactRetries = 256
+	retries := s.MaxRetries.Value
+	if retries == policy.Unlimited {
+		return enoughMs
+	}
+	var total int64
+	for n := range uint32(min(retries, exactRetries)) {
+		wait, _, _ := s.Backoff(n + 1)
+		total += wait
+	}
+	if retries > exactRetries {
+		last, _, _ := s.Backoff(uint32(retries))
+		total += (retries - exactRetries) * last
+	}
+	return min(total, enoughMs)
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/retry-decider/decider/internal/humanize"
 )
 
 // Pos is a place in a file. Both numbers count from 1.
@@ -61,11 +63,5 @@ func (d *Doc) Err() error {
 	return d.problems.Sorted()
 }
 
-// Quote makes a user's text safe and short enough for a one-line message.
-func Quote(text string) string {
-	const most = 60 // characters
-	if len([]rune(text)) > most {
-		return fmt.Sprintf("%.*q...", most, text)
-	}
-	return fmt.Sprintf("%q", text)
-}
+// Quote is [humanize.Quote], for the messages of a document's reader.
+func Quote(text string) string { return humanize.Quote(text) }

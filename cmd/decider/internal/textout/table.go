@@ -31,7 +31,7 @@ func (t *Table) Add(style Style, cells ...string) {
 }
 
 // Table writes t, if it has any rows.
-func (p *Page) Table(t *Table) {
+func (p *Printer) Table(t *Table) {
 	if len(t.rows) == 0 {
 		return
 	}
@@ -56,7 +56,7 @@ func (p *Page) Table(t *Table) {
 	}
 }
 
-func (p *Page) row(t *Table, widths []int, cells []string) string {
+func (p *Printer) row(t *Table, widths []int, cells []string) string {
 	padded := make([]string, len(cells))
 	for i, cell := range cells {
 		cell = p.escape(cell)

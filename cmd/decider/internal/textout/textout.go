@@ -23,25 +23,25 @@ type Style string
 
 // The styles.
 const (
-	Normal Style = ""
-	Strong Style = "1"
-	Faint  Style = "2"
-	Bad    Style = "31"
-	Good   Style = "32"
-	Doubt  Style = "33"
+	Normal  Style = ""
+	Strong  Style = "1"
+	Faint   Style = "2"
+	Bad     Style = "31"
+	Good    Style = "32"
+	Warning Style = "33"
 )
 
-// Page buffers what is written to it until [Page.Flush].
-type Page struct {
+// Printer buffers what is written to it until [Printer.Flush].
+type Printer struct {
 	Markdown bool
 	out      *bufio.Writer
 	colored  bool
 	started  bool
 }
 
-// New returns a Page that uses color only on a terminal, and never under NO_COLOR.
-func New(out io.Writer) *Page {
-	return &Page{out: bufio.NewWriter(out), colored: IsTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+// New returns a Printer that uses color only on a terminal, and never under NO_COLOR.
+func New(out io.Writer) *Printer {
+	return &Printer{out: bufio.NewWriter(out), colored: IsTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
 }
 
 // IsTerminal reports whether a reader or writer is a terminal.
@@ -50,11 +50,11 @@ func IsTerminal(stream any) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
-// Flush writes out the page, and returns the first error in doing so.
-func (p *Page) Flush() error { return p.out.Flush() }
+// Flush writes out what is buffered, and returns the first error in doing so.
+func (p *Printer) Flush() error { return p.out.Flush() }
 
 // Heading starts a section.
-func (p *Page) Heading(text string) {
+func (p *Printer) Heading(text string) {
 	p.Gap()
 	if p.Markdown {
 		p.write(Normal, "## "+p.escape(text)+"\n")
@@ -63,15 +63,15 @@ func (p *Page) Heading(text string) {
 	}
 }
 
-// Gap writes a blank line, unless the page is still empty.
-func (p *Page) Gap() {
+// Gap writes a blank line, unless nothing has been written yet.
+func (p *Printer) Gap() {
 	if p.started {
 		p.write(Normal, "")
 	}
 }
 
 // Linef writes one line, which in Markdown is an item of a list.
-func (p *Page) Linef(style Style, format string, args ...any) {
+func (p *Printer) Linef(style Style, format string, args ...any) {
 	line := p.escape(fmt.Sprintf(format, args...))
 	if p.Markdown {
 		line = "- " + strings.TrimLeft(line, " ")
@@ -79,7 +79,7 @@ func (p *Page) Linef(style Style, format string, args ...any) {
 	p.write(style, line)
 }
 
-func (p *Page) write(style Style, line string) {
+func (p *Printer) write(style Style, line string) {
 	if p.started = true; p.colored && !p.Markdown && style != Normal {
 		line = "\x1b[" + string(style) + "m" + line + "\x1b[0m"
 	}
@@ -90,7 +90,7 @@ func (p *Page) write(style Style, line string) {
 // An underscore inside a word is harmless.
 var markup = regexp.MustCompile("[\\\\`*\\[\\]<>|&~#@$]|\\b_+|_+\\b|://|(?i:www\\.)")
 
-func (p *Page) escape(text string) string {
+func (p *Printer) escape(text string) string {
 	if text = Plain(text); !p.Markdown {
 		return text
 	}

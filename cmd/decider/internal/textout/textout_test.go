@@ -12,7 +12,7 @@ func TestTextStaysText(t *testing.T) {
 		"__a__ *b* `c` <d>|":    {"__a__ *b* `c` <d>|", "\\_\\_a\\_\\_ \\*b\\* \\`c\\` \\<d\\>\\|"},
 		"http://a www.b @c":     {"http://a www.b @c", `http\:\/\/a www\.b \@c`},
 	} {
-		if got := [2]string{(&Page{}).escape(text), (&Page{Markdown: true}).escape(text)}; got != want {
+		if got := [2]string{(&Printer{}).escape(text), (&Printer{Markdown: true}).escape(text)}; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

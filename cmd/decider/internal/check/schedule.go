@@ -1,9 +1,7 @@
-package lint
+package check
 
 import (
 	"fmt"
-	"strings"
-	"time"
 
 	"github.com/retry-decider/decider/decide/policy"
 )
@@ -100,17 +98,4 @@ func totalMs(s *policy.Settings, pick func(plain, least, most int64) int64) int6
 		total += (retries - exactRetries) * pick(s.Backoff(uint32(retries)))
 	}
 	return total
-}
-
-// Duration words milliseconds for a person: 750ms, 8.515s, 2m, 1h30m5s, 12 days.
-func Duration(ms int64) string {
-	const dayMs = 24 * 60 * minuteMs
-	if ms >= 10*dayMs {
-		return fmt.Sprint((ms+dayMs/2)/dayMs, " days")
-	}
-	d := time.Duration(ms) * time.Millisecond
-	if d >= time.Minute {
-		d = d.Round(time.Second)
-	}
-	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
 }

@@ -1,4 +1,5 @@
-package main
+// Package remote lets a command ask a running server.
+package remote
 
 import (
 	"context"
@@ -16,7 +17,8 @@ import (
 // rpcTimeout bounds each call that a command makes to a server.
 const rpcTimeout = 5 * time.Second
 
-func addAddrFlag(cmd *cobra.Command, addr *string) {
+// AddAddrFlag defines --addr.
+func AddAddrFlag(cmd *cobra.Command, addr *string) {
 	cmd.Flags().StringVar(addr, "addr", "", "ask the server at `ADDR`; credentials come from DECIDER_TOKEN, DECIDER_CA and the like")
 }
 
@@ -30,8 +32,8 @@ func connect(addr string) (*grpc.ClientConn, error) {
 	return config.Dial()
 }
 
-// askServer makes one call to the server at addr.
-func askServer[Reply any](cmd *cobra.Command, addr string, call func(context.Context, *grpc.ClientConn) (*Reply, error)) (*Reply, error) {
+// Ask makes one call to the server at addr.
+func Ask[Reply any](cmd *cobra.Command, addr string, call func(context.Context, *grpc.ClientConn) (*Reply, error)) (*Reply, error) {
 	conn, err := connect(addr)
 	if err != nil {
 		return nil, err
@@ -41,14 +43,14 @@ func askServer[Reply any](cmd *cobra.Command, addr string, call func(context.Con
 	defer cancel()
 	reply, err := call(ctx, conn)
 	if err != nil {
-		return nil, errors.New(addr + ": " + explainRPC(err))
+		return nil, errors.New(addr + ": " + DescribeError(err))
 	}
 	return reply, nil
 }
 
-// explainRPC words an error that may be a gRPC status, so that a bad request reads
+// DescribeError words an error that may be a gRPC status, so that a bad request reads
 // the same whoever found it.
-func explainRPC(err error) string {
+func DescribeError(err error) string {
 	switch s, isStatus := status.FromError(err); {
 	case !isStatus || s.Code() == codes.InvalidArgument:
 		return s.Message()

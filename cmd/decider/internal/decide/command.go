@@ -1,8 +1,9 @@
-package main
+// Package decide is the command "decider decide".
+// It answers a JSON request on each line of its input.
+package decide
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,15 +11,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/cmd/decider/internal/cli"
+	"github.com/retry-decider/decider/cmd/decider/internal/remote"
 	"github.com/retry-decider/decider/internal/jsonlines"
 	"github.com/retry-decider/decider/service/casefile"
 	"github.com/retry-decider/decider/service/convert"
-	"github.com/retry-decider/decider/service/policyfile"
 )
 
-func newDecide() *cobra.Command {
-	var from answerFlags
+// Command returns the command "decider decide".
+func Command() *cobra.Command {
+	var from remote.AnswerFlags
 	cmd := &cobra.Command{
 		Use:   "decide [--policy FILE | --addr ADDR]",
 		Short: "Answer a JSON request on each input line",
@@ -30,44 +32,11 @@ makes the final exit status 1. Blank lines are skipped.`,
   decider decide --addr 127.0.0.1:7429 < requests.jsonl`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return from.use(cmd, func(answer casefile.Answerer) error { return answerLines(cmd, answer) })
+			return from.Use(cmd, func(answer casefile.Answerer) error { return answerLines(cmd, answer) })
 		},
 	}
-	from.addFlags(cmd, "the built-in policy")
+	from.AddFlags(cmd, "the built-in policy")
 	return cmd
-}
-
-// answerFlags say who decides: this process, or a server.
-type answerFlags struct{ policyPath, addr string }
-
-func (f *answerFlags) addFlags(cmd *cobra.Command, byDefault string) {
-	addPolicyFlag(cmd, &f.policyPath, "decide in this process with the policy in `FILE` (default: "+byDefault+")")
-	addAddrFlag(cmd, &f.addr)
-}
-
-// use hands the answerer to work. An error from a server is a gRPC status.
-func (f *answerFlags) use(cmd *cobra.Command, work func(casefile.Answerer) error) error {
-	if f.addr == "" {
-		p, err := policyfile.Load(f.policyPath)
-		if err != nil {
-			return err
-		}
-		return work(casefile.Engine(p))
-	}
-	if f.policyPath != "" {
-		return usageError{errors.New("give --policy or --addr, not both: a server uses its own policy")}
-	}
-	conn, err := connect(f.addr)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	client := deciderv1.NewDeciderServiceClient(conn)
-	return work(func(in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
-		ctx, cancel := context.WithTimeout(cmd.Context(), rpcTimeout)
-		defer cancel()
-		return client.Decide(ctx, in)
-	})
 }
 
 func answerLines(cmd *cobra.Command, answer casefile.Answerer) error {
@@ -87,8 +56,8 @@ func answerLines(cmd *cobra.Command, answer casefile.Answerer) error {
 			reply, err = answerLine(reply, line, answer)
 		}
 		if err != nil {
-			verdict = errFindings
-			reply, _ = json.Marshal(map[string]string{"error": fmt.Sprintf("line %d: %s", in.Number, explainRPC(err))})
+			verdict = cli.ErrFindings
+			reply, _ = json.Marshal(map[string]string{"error": fmt.Sprintf("line %d: %s", in.Number, remote.DescribeError(err))})
 		}
 		_, _ = out.Write(append(reply, '\n')) // Flush reports any error
 	}

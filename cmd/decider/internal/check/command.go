@@ -1,4 +1,6 @@
-package main
+// Package check is the command "decider check".
+// It finds the errors and likely mistakes in a policy.
+package check
 
 import (
 	"errors"
@@ -6,14 +8,16 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/cli"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
-	"github.com/retry-decider/decider/decide/lint"
 	"github.com/retry-decider/decider/decide/policy"
+	"github.com/retry-decider/decider/internal/humanize"
 	"github.com/retry-decider/decider/service/policyfile"
 )
 
-func newCheck() *cobra.Command {
-	var out output
+// Command returns the command "decider check".
+func Command() *cobra.Command {
+	var out cli.Output
 	var strict bool
 	cmd := &cobra.Command{
 		Use:   "check FILE",
@@ -26,24 +30,24 @@ The exit status is 1 if there is an error or, under --strict, a warning.`,
   decider check --strict policy.yaml     # in CI
   decider check ~/.dsh/settings.yaml`,
 		Args:              cobra.ExactArgs(1),
-		ValidArgsFunction: cobra.FixedCompletions(policyExtensions, cobra.ShellCompDirectiveFilterFileExt),
+		ValidArgsFunction: cobra.FixedCompletions(cli.PolicyExtensions, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "" {
-				return usageError{errors.New("the file's name is empty")}
+				return cli.Usagef("the file's name is empty")
 			}
-			result := checkResult{File: args[0], Errors: policy.Problems{}, Warnings: policy.Problems{}, Groups: []lint.Schedule{}}
+			result := checkResult{File: args[0], Errors: policy.Problems{}, Warnings: policy.Problems{}, Groups: []Schedule{}}
 			if p, err := policyfile.Load(args[0]); err == nil {
-				result.Version, result.Groups = p.Version(), lint.Schedules(p.File())
+				result.Version, result.Groups = p.Version(), Schedules(p.File())
 				result.Warnings = append(result.Warnings, p.Warnings()...)
-			} else if !out.json || !errors.As(err, &result.Errors) {
+			} else if !out.JSON || !errors.As(err, &result.Errors) {
 				return err
 			}
 			result.OK = len(result.Errors) == 0 && (!strict || len(result.Warnings) == 0)
-			return out.show(cmd, result, result.write, !result.OK)
+			return out.Show(cmd, result, result.write, !result.OK)
 		},
 	}
 	cmd.Flags().BoolVar(&strict, "strict", false, "fail on warnings too")
-	out.addFlag(cmd)
+	out.AddFlag(cmd)
 	return cmd
 }
 
@@ -53,15 +57,15 @@ type checkResult struct {
 	Version  string          `json:"version,omitempty"`
 	Errors   policy.Problems `json:"errors"`
 	Warnings policy.Problems `json:"warnings"`
-	Groups   []lint.Schedule `json:"groups"`
+	Groups   []Schedule      `json:"groups"`
 }
 
-func (r checkResult) write(p *textout.Page) {
+func (r checkResult) write(p *textout.Printer) {
 	table := textout.NewTable("Group", ">Attempts", "Waits before jitter", ">Worst total", ">With hints")
 	for _, s := range r.Groups {
 		var waits []string
 		for _, ms := range s.WaitsMs {
-			waits = append(waits, lint.Duration(ms))
+			waits = append(waits, humanize.Duration(ms))
 		}
 		if int64(s.Attempts)-1 > int64(len(waits)) {
 			waits = append(waits, "...")
@@ -70,12 +74,12 @@ func (r checkResult) write(p *textout.Page) {
 		if s.Builtin {
 			style = textout.Faint
 		}
-		table.Add(style, s.Group, bounded(s.Attempts, textout.Number), strings.Join(waits, " "), bounded(s.WorstMs, lint.Duration), bounded(s.HintedMs, lint.Duration))
+		table.Add(style, s.Group, bounded(s.Attempts, textout.Number), strings.Join(waits, " "), bounded(s.WorstMs, humanize.Duration), bounded(s.HintedMs, humanize.Duration))
 	}
 	p.Table(table)
 	p.Gap()
 	for _, w := range r.Warnings {
-		p.Linef(textout.Doubt, "%s:%d:%d: warning: %s", w.File, w.Line, w.Column, w.Message)
+		p.Linef(textout.Warning, "%s:%d:%d: warning: %s", w.File, w.Line, w.Column, w.Message)
 	}
 	if len(r.Warnings) == 0 {
 		p.Linef(textout.Good, "%s: ok, version %s", r.File, r.Version)
@@ -84,7 +88,7 @@ func (r checkResult) write(p *textout.Page) {
 	}
 }
 
-func bounded(b lint.Bound, word func(int64) string) string {
+func bounded(b Bound, word func(int64) string) string {
 	if b == policy.Unlimited {
 		return "unlimited"
 	}

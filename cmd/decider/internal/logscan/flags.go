@@ -1,4 +1,4 @@
-package main
+package logscan
 
 import (
 	"errors"
@@ -12,27 +12,28 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/retry-decider/decider/cmd/decider/internal/logscan"
+	"github.com/retry-decider/decider/cmd/decider/internal/cli"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 )
 
-// logFlags are what replay and report share.
-type logFlags struct {
-	output
+// Flags are what replay and report share.
+type Flags struct {
+	cli.Output
 	since, until timeFlag
-	top          uint16
+	Top          uint16
 }
 
-func (f *logFlags) addFlags(cmd *cobra.Command, top uint16) {
-	takeFiles(cmd, "a decision log, or - for standard input")
+// AddFlags defines the flags.
+func (f *Flags) AddFlags(cmd *cobra.Command, top uint16) {
+	cli.TakeFiles(cmd, "a decision log, or - for standard input")
 	cmd.Flags().Var(&f.since, "since", "leave out what came before `TIME`: a duration ago such as 24h, a date in UTC, or RFC 3339")
 	cmd.Flags().Var(&f.until, "until", "leave out what came from `TIME` on")
-	cmd.Flags().Uint16Var(&f.top, "top", top, "show `N` rows of each ranking")
-	f.addFlag(cmd)
+	cmd.Flags().Uint16Var(&f.Top, "top", top, "show `N` rows of each ranking")
+	f.AddFlag(cmd)
 }
 
-// read calls scan with the logs, and shows on standard error how far it has got.
-func (f *logFlags) read(cmd *cobra.Command, paths []string, scan func(*logscan.Logs) error) error {
+// Read calls scan with the logs, and shows on standard error how far it has got.
+func (f *Flags) Read(cmd *cobra.Command, paths []string, scan func(*Logs) error) error {
 	// Little stays live, so by default the collector would run all the time.
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(96 << 20)
@@ -50,10 +51,10 @@ func (f *logFlags) read(cmd *cobra.Command, paths []string, scan func(*logscan.L
 		meter.totalBytes = 0
 	}
 	defer meter.erase()
-	return scan(&logscan.Logs{
+	return scan(&Logs{
 		Paths: paths, Since: f.since.Time, Until: f.until.Time, Progress: meter.show,
 		Open: func(path string) (io.ReadCloser, error) {
-			in, err := openInput(cmd, path)
+			in, err := cli.OpenInput(cmd, path)
 			return countingReader{in, &meter.readBytes}, err
 		},
 	})
@@ -119,30 +120,30 @@ func (t *timeFlag) Set(text string) (err error) {
 	return errors.New("write it as 24h, 2027-01-31 or 2027-01-31T08:00:00+08:00")
 }
 
-// writeLogStats says which part of the logs was read, and what was not.
-func writeLogStats(p *textout.Page, s *logscan.Stats, approximate bool) {
+// WriteStats says which part of the logs was read, and what was not.
+func WriteStats(p *textout.Printer, s *Stats, approximate bool) {
 	if s.OutOfRange > 0 {
 		p.Linef(textout.Normal, "Left out %s outside --since and --until.", textout.Count(s.OutOfRange, "line"))
 	}
 	if s.Torn.Count > 0 {
-		p.Linef(textout.Doubt, "Skipped %s, the first at %s.", textout.Count(s.Torn.Count, "torn line"), s.Torn.First)
+		p.Linef(textout.Warning, "Skipped %s, the first at %s.", textout.Count(s.Torn.Count, "torn line"), s.Torn.First)
 	}
 	if s.Newer.Count > 0 {
-		p.Linef(textout.Doubt, "Skipped %s from a later release of decider, the first at %s.", textout.Count(s.Newer.Count, "line"), s.Newer.First)
+		p.Linef(textout.Warning, "Skipped %s from a later release of decider, the first at %s.", textout.Count(s.Newer.Count, "line"), s.Newer.First)
 	}
 	if approximate {
-		p.Linef(textout.Doubt, "The logs hold too many distinct names to count each, so a count by name may fall short. Totals are exact.")
+		p.Linef(textout.Warning, "The logs hold too many distinct names to count each, so a count by name may fall short. Totals are exact.")
 	}
 }
 
-func timeSpan(s *logscan.Stats) string {
+func TimeSpan(s *Stats) string {
 	if s.From.IsZero() {
 		return ""
 	}
 	return " from " + s.From.UTC().Format(time.DateTime) + " to " + s.To.UTC().Format(time.DateTime) + " UTC"
 }
 
-func statusText(status uint32) string {
+func StatusText(status uint32) string {
 	if status == 0 {
 		return "none"
 	}

@@ -1,8 +1,9 @@
-package main
+// Package policy is the command "decider policy".
+// It prints the built-in policy, or a server's policy status.
+package policy
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -12,12 +13,15 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/protobuf/encoding/protojson"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/cli"
+	"github.com/retry-decider/decider/cmd/decider/internal/remote"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/decide/policy"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 )
 
-func newPolicy() *cobra.Command {
+// Command returns the command "decider policy".
+func Command() *cobra.Command {
 	var addr string
 	var asJSON bool
 	cmd := &cobra.Command{
@@ -33,19 +37,19 @@ func newPolicy() *cobra.Command {
 				return printServerPolicy(cmd, addr, asJSON)
 			}
 			if asJSON {
-				return usageError{errors.New("--json is for a server's status; give --addr too")}
+				return cli.Usagef("--json is for a server's status; give --addr too")
 			}
 			_, err := io.WriteString(cmd.OutOrStdout(), policy.BuiltinYAML)
 			return err
 		},
 	}
-	addAddrFlag(cmd, &addr)
+	remote.AddAddrFlag(cmd, &addr)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the status as a GetPolicyResponse in protobuf JSON")
 	return cmd
 }
 
 func printServerPolicy(cmd *cobra.Command, addr string, asJSON bool) error {
-	reply, err := askServer(cmd, addr, func(ctx context.Context, conn *grpc.ClientConn) (*deciderv1.GetPolicyResponse, error) {
+	reply, err := remote.Ask(cmd, addr, func(ctx context.Context, conn *grpc.ClientConn) (*deciderv1.GetPolicyResponse, error) {
 		return deciderv1.NewDeciderServiceClient(conn).GetPolicy(ctx, &deciderv1.GetPolicyRequest{})
 	})
 	if err != nil {

@@ -1,4 +1,4 @@
-package main
+package replay
 
 import (
 	"bufio"
@@ -8,21 +8,22 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/cli"
 	"github.com/retry-decider/decider/cmd/decider/internal/logscan"
-	"github.com/retry-decider/decider/cmd/decider/internal/replay"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/decide"
-	"github.com/retry-decider/decider/decide/lint"
+	"github.com/retry-decider/decider/internal/humanize"
 	"github.com/retry-decider/decider/service/policyfile"
 )
 
 type replayFlags struct {
-	logFlags
+	logscan.Flags
 	policyPath   string
 	list, strict bool
 }
 
-func newReplay() *cobra.Command {
+// Command returns the command "decider replay".
+func Command() *cobra.Command {
 	var f replayFlags
 	cmd := &cobra.Command{
 		Use:   "replay LOG... --policy FILE",
@@ -35,10 +36,10 @@ was not logged, the line is counted as one that cannot be judged.`,
   decider replay decisions.jsonl --policy tidied.yaml --strict     # it must change nothing`,
 		RunE: f.run,
 	}
-	addPolicyFlag(cmd, &f.policyPath, "judge with the policy in `FILE` (default: the built-in policy)")
+	cli.AddPolicyFlag(cmd, &f.policyPath, "judge with the policy in `FILE` (default: the built-in policy)")
 	cmd.Flags().BoolVar(&f.list, "list", false, "print each line that would change or cannot be judged, in place of the summary")
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "exit with 1 if a decision would change or cannot be judged")
-	f.addFlags(cmd, 10)
+	f.AddFlags(cmd, 10)
 	return cmd
 }
 
@@ -48,12 +49,12 @@ func (f *replayFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	out := bufio.NewWriter(cmd.OutOrStdout())
-	var result *replay.Result
-	err = f.read(cmd, paths, func(logs *logscan.Logs) (err error) {
+	var result *Result
+	err = f.Read(cmd, paths, func(logs *logscan.Logs) (err error) {
 		if f.list && textout.IsTerminal(cmd.OutOrStdout()) {
 			logs.Progress = nil // the list would run into it
 		}
-		result, err = replay.Run(p, logs, f.lister(out))
+		result, err = Run(p, logs, f.lister(out))
 		return errors.Join(err, out.Flush())
 	})
 	if err != nil {
@@ -61,27 +62,27 @@ func (f *replayFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	findings := f.strict && result.Changed+result.Unjudged+result.Log.Newer.Count > 0
 	if !f.list {
-		return f.show(cmd, result, func(p *textout.Page) { f.write(p, result) }, findings)
+		return f.Show(cmd, result, func(p *textout.Printer) { f.write(p, result) }, findings)
 	}
 	notes := textout.New(cmd.ErrOrStderr())
-	writeLogStats(notes, &result.Log, false)
+	logscan.WriteStats(notes, &result.Log, false)
 	if err := notes.Flush(); err != nil || !findings {
 		return err
 	}
-	return errFindings
+	return cli.ErrFindings
 }
 
 // lister returns what prints a line for --list. Flushing out reports any error.
-func (f *replayFlags) lister(out *bufio.Writer) func(logscan.Place, replay.Judgment) {
+func (f *replayFlags) lister(out *bufio.Writer) func(logscan.Place, Judgment) {
 	if !f.list {
 		return nil
 	}
 	encoder := json.NewEncoder(out)
-	return func(at logscan.Place, j replay.Judgment) {
-		if f.json {
+	return func(at logscan.Place, j Judgment) {
+		if f.JSON {
 			_ = encoder.Encode(struct {
 				logscan.Place
-				replay.Judgment
+				Judgment
 			}{at, j})
 			return
 		}
@@ -94,24 +95,24 @@ func (f *replayFlags) lister(out *bufio.Writer) func(logscan.Place, replay.Judgm
 }
 
 var replaySections = []struct {
-	kind          replay.Kind
+	kind          Kind
 	heading, note string
 }{
-	{replay.RetryToFail, "Retried before, would now fail", ""},
-	{replay.FailToRetry, "Failed before, would now be retried", "The attempts that would follow these are not in the log."},
-	{replay.LongerWait, "Would wait longer", ""},
-	{replay.ShorterWait, "Would wait less", ""},
-	{replay.OtherResume, "Would resume the stream where it restarted, or the reverse", ""},
-	{replay.OtherLabel, "The same to the caller, by another group or for another reason", ""},
-	{replay.NeedsBody, "Cannot be judged, since bodies were not logged",
+	{RetryToFail, "Retried before, would now fail", ""},
+	{FailToRetry, "Failed before, would now be retried", "The attempts that would follow these are not in the log."},
+	{LongerWait, "Would wait longer", ""},
+	{ShorterWait, "Would wait less", ""},
+	{OtherResume, "Would resume the stream where it restarted, or the reverse", ""},
+	{OtherLabel, "The same to the caller, by another group or for another reason", ""},
+	{NeedsBody, "Cannot be judged, since bodies were not logged",
 		"They reach an errorRegex or a responsePath. Log with serve --decision-log-bodies, or cover that group with decider test."},
-	{replay.NeedsContext, "Cannot be judged, since a context value was not logged",
+	{NeedsContext, "Cannot be judged, since a context value was not logged",
 		"The policy selects on a key that the logging one did not. Log with serve --decision-log-bodies."},
-	{replay.Invalid, "Cannot be judged, since the logged request is not valid", ""},
+	{Invalid, "Cannot be judged, since the logged request is not valid", ""},
 }
 
-func (f *replayFlags) write(p *textout.Page, r *replay.Result) {
-	p.Linef(textout.Strong, "%s%s, replayed on policy %s", textout.Count(r.Decisions, "decision"), timeSpan(&r.Log), r.PolicyVersion)
+func (f *replayFlags) write(p *textout.Printer, r *Result) {
+	p.Linef(textout.Strong, "%s%s, replayed on policy %s", textout.Count(r.Decisions, "decision"), logscan.TimeSpan(&r.Log), r.PolicyVersion)
 	totals := textout.NewTable("", ">", ">")
 	total := func(name string, count int64, style textout.Style) {
 		if count == 0 {
@@ -119,11 +120,11 @@ func (f *replayFlags) write(p *textout.Page, r *replay.Result) {
 		}
 		totals.Add(style, name, textout.Number(count), textout.Percent(count, r.Decisions))
 	}
-	total("would change", r.Changed, textout.Doubt)
+	total("would change", r.Changed, textout.Warning)
 	total("would stay the same", r.Unchanged+r.Relabeled, textout.Normal)
-	total("cannot be judged", r.Unjudged, textout.Doubt)
+	total("cannot be judged", r.Unjudged, textout.Warning)
 	p.Table(totals)
-	writeLogStats(p, &r.Log, r.Approximate)
+	logscan.WriteStats(p, &r.Log, r.Approximate)
 
 	for _, section := range replaySections {
 		if count := r.Kinds[section.kind]; count > 0 {
@@ -136,18 +137,18 @@ func (f *replayFlags) write(p *textout.Page, r *replay.Result) {
 	}
 }
 
-func (f *replayFlags) writeGroups(p *textout.Page, r *replay.Result, kind replay.Kind) {
+func (f *replayFlags) writeGroups(p *textout.Printer, r *Result, kind Kind) {
 	table := textout.NewTable(">Count", "Class", "Status", "Before (mean wait)", "After", "First")
 	rest, rows := r.Kinds[kind], uint16(0)
 	for _, g := range r.Groups {
-		if g.Kind != kind || rows == f.top {
+		if g.Kind != kind || rows == f.Top {
 			continue
 		}
 		after := "?"
 		if kind.Judged() {
 			after = outcomeText(g.After, g.MeanAfterMs)
 		}
-		table.Add(textout.Normal, textout.Number(g.Count), g.Class, statusText(g.Status), outcomeText(g.Before, g.MeanBeforeMs), after, g.First.String())
+		table.Add(textout.Normal, textout.Number(g.Count), g.Class, logscan.StatusText(g.Status), outcomeText(g.Before, g.MeanBeforeMs), after, g.First.String())
 		rest, rows = rest-g.Count, rows+1
 	}
 	p.Table(table)
@@ -156,9 +157,9 @@ func (f *replayFlags) writeGroups(p *textout.Page, r *replay.Result, kind replay
 	}
 }
 
-func outcomeText(o replay.Outcome, delayMs int64) string {
+func outcomeText(o Outcome, delayMs int64) string {
 	if o.Action == decide.Retry.String() {
-		return "retry in " + lint.Duration(delayMs) + " by " + o.Group
+		return "retry in " + humanize.Duration(delayMs) + " by " + o.Group
 	}
 	return "fail (" + o.Reason + ") by " + o.Group
 }

@@ -1,4 +1,4 @@
-package main
+package explain
 
 import (
 	"encoding/json"
@@ -6,15 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retry-decider/decider/cmd/decider/internal/explain"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/decide"
-	"github.com/retry-decider/decider/decide/lint"
+	"github.com/retry-decider/decider/internal/humanize"
 )
 
 type explainResult struct {
-	Decision json.RawMessage  `json:"decision"` // a DecideResponse with its trace
-	Timeline explain.Timeline `json:"timeline"`
+	Decision json.RawMessage `json:"decision"` // a DecideResponse with its trace
+	Timeline Timeline        `json:"timeline"`
 }
 
 // traceSections sorts the stages of a trace under headings.
@@ -29,7 +28,7 @@ var traceSections = []struct {
 	{"Guards and delay", []string{"guard", "delay"}},
 }
 
-func writeExplanation(p *textout.Page, e *explain.Explanation) {
+func writeExplanation(p *textout.Printer, e *Explanation) {
 	d := &e.Decision
 	if d.Action == decide.Retry {
 		p.Linef(textout.Good, "RETRY in %s (%s, group %s)", between(int64(d.LeastDelayMs), int64(d.MostDelayMs)), d.Reason, d.Group)
@@ -77,7 +76,7 @@ func stepTable(steps []decide.Step) *textout.Table {
 	return table
 }
 
-func writeTimeline(p *textout.Page, t *explain.Timeline) {
+func writeTimeline(p *textout.Printer, t *Timeline) {
 	p.Heading("Timeline, if each attempt fails at once in the same way")
 	table := textout.NewTable(">Attempt", "Then", "Reason")
 	for _, w := range t.Waits {
@@ -92,9 +91,9 @@ func writeTimeline(p *textout.Page, t *explain.Timeline) {
 		total += fmt.Sprintf(" from attempt %d on", first)
 	}
 	if t.End == nil {
-		table.Add(textout.Doubt, "...", "and so on", "")
+		table.Add(textout.Warning, "...", "and so on", "")
 		p.Table(table)
-		p.Linef(textout.Doubt, "  Still retrying after %d attempts and a total wait of %s.", t.Waits[len(t.Waits)-1].LastAttempt, total)
+		p.Linef(textout.Warning, "  Still retrying after %d attempts and a total wait of %s.", t.Waits[len(t.Waits)-1].LastAttempt, total)
 		return
 	}
 	table.Add(textout.Bad, fmt.Sprint(t.End.Attempt), "fail", t.End.Reason)
@@ -107,7 +106,7 @@ func writeTimeline(p *textout.Page, t *explain.Timeline) {
 
 func between(leastMs, mostMs int64) string {
 	if leastMs == mostMs {
-		return lint.Duration(leastMs)
+		return humanize.Duration(leastMs)
 	}
-	return lint.Duration(leastMs) + " to " + lint.Duration(mostMs)
+	return humanize.Duration(leastMs) + " to " + humanize.Duration(mostMs)
 }

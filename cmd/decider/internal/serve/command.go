@@ -1,4 +1,6 @@
-package main
+// Package serve is the command "decider serve".
+// It runs the server.
+package serve
 
 import (
 	"context"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/cli"
 	"github.com/retry-decider/decider/service"
 )
 
@@ -17,7 +20,8 @@ import (
 // of requests near the size limit gets there, and would otherwise double the heap.
 const softMemoryLimit = 160 << 20
 
-func newServe() *cobra.Command {
+// Command returns the command "decider serve".
+func Command() *cobra.Command {
 	var flags serveFlags
 	cmd := &cobra.Command{
 		Use:   "serve",
@@ -34,7 +38,7 @@ environment: --http-listen from DECIDER_HTTP_LISTEN, and so on.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := flags.resolve(cmd.Flags()); err != nil {
-				return usageError{err}
+				return cli.Usage(err)
 			}
 			if os.Getenv("GOMEMLIMIT") == "" {
 				debug.SetMemoryLimit(softMemoryLimit)

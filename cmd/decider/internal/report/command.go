@@ -1,8 +1,7 @@
-package main
+package report
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,19 +9,20 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/cli"
 	"github.com/retry-decider/decider/cmd/decider/internal/logscan"
-	"github.com/retry-decider/decider/cmd/decider/internal/report"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
-	"github.com/retry-decider/decider/decide/lint"
+	"github.com/retry-decider/decider/internal/humanize"
 )
 
 type reportFlags struct {
-	logFlags
+	logscan.Flags
 	markdown  bool
 	requestID string
 }
 
-func newReport() *cobra.Command {
+// Command returns the command "decider report".
+func Command() *cobra.Command {
 	var f reportFlags
 	cmd := &cobra.Command{
 		Use:   "report LOG...",
@@ -37,26 +37,26 @@ summary never quotes a body or an error text.`,
 	}
 	cmd.Flags().BoolVar(&f.markdown, "markdown", false, "print Markdown")
 	cmd.Flags().StringVar(&f.requestID, "request-id", "", "print every attempt of the call with this `ID`; exit with 1 if there is none")
-	f.addFlags(cmd, 5)
+	f.AddFlags(cmd, 5)
 	return cmd
 }
 
 func (f *reportFlags) run(cmd *cobra.Command, paths []string) error {
 	switch {
-	case f.json && f.markdown:
-		return usageError{errors.New("give --json or --markdown, not both")}
+	case f.JSON && f.markdown:
+		return cli.Usagef("give --json or --markdown, not both")
 	case cmd.Flags().Changed("request-id"):
 		return f.follow(cmd, paths)
 	}
-	var r *report.Report
-	err := f.read(cmd, paths, func(logs *logscan.Logs) (err error) {
-		r, err = report.Run(logs, int(f.top))
+	var r *Report
+	err := f.Read(cmd, paths, func(logs *logscan.Logs) (err error) {
+		r, err = Run(logs, int(f.Top))
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	return f.show(cmd, r, func(p *textout.Page) {
+	return f.Show(cmd, r, func(p *textout.Printer) {
 		p.Markdown = f.markdown
 		writeTotals(p, r)
 		writeTopFailures(p, r)
@@ -65,17 +65,17 @@ func (f *reportFlags) run(cmd *cobra.Command, paths []string) error {
 	}, false)
 }
 
-func writeTotals(p *textout.Page, r *report.Report) {
-	p.Heading("Failed model calls" + timeSpan(&r.Log))
+func writeTotals(p *textout.Printer, r *Report) {
+	p.Heading("Failed model calls" + logscan.TimeSpan(&r.Log))
 	p.Linef(textout.Normal, "%s in %s: %s retried, %s given up.",
 		textout.Count(r.Decisions, "failed attempt"), textout.Count(r.Calls, "call"), textout.Number(r.Retries), textout.Number(r.Fails))
 	if r.Reported > 0 {
 		p.Linef(textout.Normal, "%s of %s succeeded (%s).", textout.Number(r.Succeeded), textout.Count(r.Reported, "reported retry"), textout.Percent(r.Succeeded, r.Reported))
 	} else if r.Retries > 0 {
-		p.Linef(textout.Doubt, "No client reported how a retry turned out, so there are no success rates.")
+		p.Linef(textout.Warning, "No client reported how a retry turned out, so there are no success rates.")
 	}
 	if r.Retries > 0 {
-		p.Linef(textout.Normal, "Callers waited %s in all, %s a retry.", lint.Duration(r.WaitedMs), lint.Duration(r.WaitedMs/r.Retries))
+		p.Linef(textout.Normal, "Callers waited %s in all, %s a retry.", humanize.Duration(r.WaitedMs), humanize.Duration(r.WaitedMs/r.Retries))
 	}
 	if r.Fails > 0 {
 		var reasons []string
@@ -87,10 +87,10 @@ func writeTotals(p *textout.Page, r *report.Report) {
 		}
 		p.Linef(textout.Normal, "Given up: %s.", strings.Join(reasons, ", "))
 	}
-	writeLogStats(p, &r.Log, r.Approximate)
+	logscan.WriteStats(p, &r.Log, r.Approximate)
 }
 
-func writeTopFailures(p *textout.Page, r *report.Report) {
+func writeTopFailures(p *textout.Printer, r *Report) {
 	if len(r.TopFailures) == 0 {
 		return
 	}
@@ -101,12 +101,12 @@ func writeTopFailures(p *textout.Page, r *report.Report) {
 		if most != "" {
 			most += " (" + textout.Percent(f.MostCount, f.Count) + ")"
 		}
-		table.Add(textout.Normal, textout.Number(f.Count), textout.Percent(f.Count, r.Decisions), f.Class, statusText(f.Status), f.Summary, most)
+		table.Add(textout.Normal, textout.Number(f.Count), textout.Percent(f.Count, r.Decisions), f.Class, logscan.StatusText(f.Status), f.Summary, most)
 	}
 	p.Table(table)
 }
 
-func writeGroupCounts(p *textout.Page, r *report.Report) {
+func writeGroupCounts(p *textout.Printer, r *Report) {
 	const mostRows = 50
 	if len(r.Groups) == 0 {
 		return
@@ -114,7 +114,7 @@ func writeGroupCounts(p *textout.Page, r *report.Report) {
 	p.Heading("Retries by group")
 	table := textout.NewTable("Group", ">Failures", ">Retries", ">Waited", ">Exhausted", ">Reported", ">Succeeded", "On attempt")
 	for _, g := range r.Groups[:min(len(r.Groups), mostRows)] {
-		table.Add(textout.Normal, cmp.Or(g.Name, "(not named)"), textout.Number(g.Decisions), textout.Number(g.Retries), lint.Duration(g.WaitedMs),
+		table.Add(textout.Normal, cmp.Or(g.Name, "(not named)"), textout.Number(g.Decisions), textout.Number(g.Retries), humanize.Duration(g.WaitedMs),
 			textout.Number(g.Exhausted), textout.Number(g.Reported), textout.Percent(g.Succeeded, g.Reported), attemptShares(&g.Counts))
 	}
 	p.Table(table)
@@ -125,7 +125,7 @@ func writeGroupCounts(p *textout.Page, r *report.Report) {
 }
 
 // attemptShares says how a group's successes divide among attempts, with the late ones together.
-func attemptShares(c *report.Counts) string {
+func attemptShares(c *Counts) string {
 	const late = 5
 	var counts [late + 1]int64
 	for attempt, count := range c.SucceededOn {
@@ -140,13 +140,13 @@ func attemptShares(c *report.Counts) string {
 	return strings.Join(shares, ", ")
 }
 
-func writeUnrecognized(p *textout.Page, r *report.Report) {
+func writeUnrecognized(p *textout.Printer, r *Report) {
 	p.Heading(fmt.Sprintf("Failures that no rule recognized: %s", textout.Number(r.Unrecognized)))
 	table := textout.NewTable(">Count", "Status", "From", "Taken by", "First", "Its request id")
 	for _, u := range r.TopUnrecognized {
-		table.Add(textout.Normal, textout.Number(u.Count), statusText(u.Status), originText(u.Origin), u.Group, u.First.String(), u.RequestID)
+		table.Add(textout.Normal, textout.Number(u.Count), logscan.StatusText(u.Status), originText(u.Origin), u.Group, u.First.String(), u.RequestID)
 	}
 	p.Table(table)
 }
 
-func originText(o report.Origin) string { return strings.TrimSpace(o.Provider + " " + o.Model) }
+func originText(o Origin) string { return strings.TrimSpace(o.Provider + " " + o.Model) }

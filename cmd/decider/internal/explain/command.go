@@ -1,18 +1,14 @@
-package main
+package explain
 
 import (
-	"errors"
-	"fmt"
-	"io"
 	"maps"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/retry-decider/decider/cmd/decider/internal/explain"
+	"github.com/retry-decider/decider/cmd/decider/internal/cli"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/decide"
 	"github.com/retry-decider/decider/service/convert"
@@ -20,14 +16,15 @@ import (
 )
 
 type explainFlags struct {
-	output
+	cli.Output
 	policyPath       string
 	request          decide.Request
 	remainingMs      uint32
 	headers, context []string
 }
 
-func newExplain() *cobra.Command {
+// Command returns the command "decider explain".
+func Command() *cobra.Command {
 	var f explainFlags
 	cmd := &cobra.Command{
 		Use:   "explain [FILE]",
@@ -45,14 +42,14 @@ FILE is -, or if none of --status, --body and --error is given.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: f.run,
 	}
-	addPolicyFlag(cmd, &f.policyPath, "use the policy in `FILE` (default: the built-in policy)")
+	cli.AddPolicyFlag(cmd, &f.policyPath, "use the policy in `FILE` (default: the built-in policy)")
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	bindRequest(flags, &f.request)
 	flags.Uint32Var(&f.remainingMs, "remaining-ms", 0, "`MS` until the caller's deadline (default: no deadline)")
 	flags.StringArrayVarP(&f.headers, "header", "H", nil, "a response header, as `'NAME: VALUE'`; may be repeated")
 	flags.StringArrayVar(&f.context, "context", nil, "an entry of the context, as `KEY=VALUE`; may be repeated")
-	f.addFlag(cmd)
+	f.AddFlag(cmd)
 	return cmd
 }
 
@@ -87,20 +84,20 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 	if err := f.layOver(cmd, &req); err != nil {
 		return err
 	}
-	e, err := explain.Explain(p, req, time.Now())
+	e, err := Explain(p, req, time.Now())
 	if err != nil {
-		return usageError{err}
+		return cli.Usage(err)
 	}
 	decision, err := convert.AppendResponse(nil, convert.Response(&e.Decision))
 	if err != nil {
 		return err
 	}
-	return f.show(cmd, explainResult{decision, e.Timeline}, func(p *textout.Page) { writeExplanation(p, e) }, false)
+	return f.Show(cmd, explainResult{decision, e.Timeline}, func(p *textout.Printer) { writeExplanation(p, e) }, false)
 }
 
 // readFailure reads the failure in the file or on standard input, if one is meant.
 func readFailure(cmd *cobra.Command, args []string) (decide.Request, error) {
-	errNone := usageError{errors.New(`give a failure: --status, --error, or the output of "curl -si" on standard input`)}
+	errNone := cli.Usagef(`give a failure: --status, --error, or the output of "curl -si" on standard input`)
 	switch changed := cmd.Flags().Changed; {
 	case len(args) > 0:
 	case changed("status") || changed("body") || changed("error"):
@@ -117,24 +114,16 @@ func readFailure(cmd *cobra.Command, args []string) (decide.Request, error) {
 	if strings.TrimSpace(text) == "" {
 		return decide.Request{}, errNone
 	}
-	return explain.Parse(text)
+	return Parse(text)
 }
 
 func readText(cmd *cobra.Command, path string) (string, error) {
-	in, err := openInput(cmd, path)
+	in, err := cli.OpenInput(cmd, path)
 	if err != nil {
 		return "", err
 	}
 	defer in.Close()
-	return explain.ReadText(in)
-}
-
-// openInput opens a file, or standard input if path is "-".
-func openInput(cmd *cobra.Command, path string) (io.ReadCloser, error) {
-	if path == "-" {
-		return io.NopCloser(cmd.InOrStdin()), nil
-	}
-	return os.Open(path)
+	return ReadText(in)
 }
 
 // layOver sets in req what the command line gives.
@@ -146,8 +135,8 @@ func (f *explainFlags) layOver(cmd *cobra.Command, req *decide.Request) (err err
 		req.RemainingMs = &f.remainingMs
 	}
 	for _, header := range f.headers {
-		if !explain.AddHeader(req, header) {
-			return usageError{fmt.Errorf("--header %q is not NAME: VALUE", header)}
+		if !AddHeader(req, header) {
+			return cli.Usagef("--header %q is not NAME: VALUE", header)
 		}
 	}
 	context := map[string]string{}
@@ -155,7 +144,7 @@ func (f *explainFlags) layOver(cmd *cobra.Command, req *decide.Request) (err err
 	for _, entry := range f.context {
 		key, value, ok := strings.Cut(entry, "=")
 		if !ok {
-			return usageError{fmt.Errorf("--context %q is not KEY=VALUE", entry)}
+			return cli.Usagef("--context %q is not KEY=VALUE", entry)
 		}
 		context[key] = value
 	}

@@ -1,4 +1,4 @@
-package main
+package simulate
 
 import (
 	"bytes"
@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/retry-decider/decider/cmd/decider/internal/simulate"
+	"github.com/retry-decider/decider/cmd/decider/internal/cli"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/internal/yamldoc"
 	"github.com/retry-decider/decider/service/policyfile"
@@ -22,15 +22,16 @@ import (
 const maxRuns = 10_000
 
 type simulateFlags struct {
-	simulate.Options
-	output
+	Options
+	cli.Output
 	policies, only []string
 	scenarios, svg string
 	agents         int
 	print          bool
 }
 
-func newSimulate() *cobra.Command {
+// Command returns the command "decider simulate".
+func Command() *cobra.Command {
 	var f simulateFlags
 	cmd := &cobra.Command{
 		Use:   "simulate [--policy FILE]...",
@@ -54,18 +55,18 @@ the tasks abandoned and, per finished task, the requests refused and the time ta
 	flags.Uint64Var(&f.Seed, "seed", 0, "the seed of the first run")
 	flags.IntVar(&f.Runs, "runs", 10, "runs of each scenario, each with the next seed")
 	flags.StringVar(&f.svg, "svg", "", "draw the load on the provider into `FILE`")
-	f.addFlag(cmd)
+	f.AddFlag(cmd)
 	flags.BoolVar(&f.print, "print-scenarios", false, "print the built-in scenarios, as a start for your own")
 	return cmd
 }
 
 func (f *simulateFlags) run(cmd *cobra.Command) error {
 	if f.print {
-		_, err := io.WriteString(cmd.OutOrStdout(), simulate.BuiltinYAML)
+		_, err := io.WriteString(cmd.OutOrStdout(), BuiltinYAML)
 		return err
 	}
-	if f.Runs < 1 || f.Runs > maxRuns || f.agents < 0 || f.agents > simulate.MaxAgents {
-		return usageError{fmt.Errorf("--runs must be from 1 to %d, and --agents from 1 to %d", maxRuns, simulate.MaxAgents)}
+	if f.Runs < 1 || f.Runs > maxRuns || f.agents < 0 || f.agents > MaxAgents {
+		return cli.Usagef("--runs must be from 1 to %d, and --agents from 1 to %d", maxRuns, MaxAgents)
 	}
 	scenarios, err := f.readScenarios()
 	if err != nil {
@@ -75,7 +76,7 @@ func (f *simulateFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	comparison, err := simulate.Compare(scenarios, entrants, f.Options)
+	comparison, err := Compare(scenarios, entrants, f.Options)
 	if err != nil {
 		return err
 	}
@@ -88,18 +89,18 @@ func (f *simulateFlags) run(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	return f.show(cmd, comparison, func(p *textout.Page) { printOutcomes(p, comparison) }, false)
+	return f.Show(cmd, comparison, func(p *textout.Printer) { printOutcomes(p, comparison) }, false)
 }
 
-func (f *simulateFlags) readScenarios() (scenarios []simulate.Scenario, err error) {
-	name, data := "builtin", []byte(simulate.BuiltinYAML)
+func (f *simulateFlags) readScenarios() (scenarios []Scenario, err error) {
+	name, data := "builtin", []byte(BuiltinYAML)
 	if f.scenarios != "" {
 		name = f.scenarios
 		if data, err = policyfile.Read(name); err != nil {
 			return nil, err
 		}
 	}
-	if scenarios, err = simulate.ReadScenarios(name, data); err != nil {
+	if scenarios, err = ReadScenarios(name, data); err != nil {
 		return nil, err
 	}
 	var names []string
@@ -111,17 +112,17 @@ func (f *simulateFlags) readScenarios() (scenarios []simulate.Scenario, err erro
 	}
 	for _, wanted := range f.only {
 		if !slices.Contains(names, wanted) {
-			return nil, usageError{fmt.Errorf("no scenario is called %q; %s", wanted, yamldoc.Suggest(wanted, names))}
+			return nil, cli.Usagef("no scenario is called %q; %s", wanted, yamldoc.Suggest(wanted, names))
 		}
 	}
-	return slices.DeleteFunc(scenarios, func(s simulate.Scenario) bool { return f.only != nil && !slices.Contains(f.only, s.Name) }), nil
+	return slices.DeleteFunc(scenarios, func(s Scenario) bool { return f.only != nil && !slices.Contains(f.only, s.Name) }), nil
 }
 
-func (f *simulateFlags) readPolicies() ([]simulate.Entrant, error) {
-	var entrants []simulate.Entrant
+func (f *simulateFlags) readPolicies() ([]Entrant, error) {
+	var entrants []Entrant
 	for _, path := range f.policies {
 		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-		if slices.ContainsFunc(entrants, func(e simulate.Entrant) bool { return e.Name == name }) {
+		if slices.ContainsFunc(entrants, func(e Entrant) bool { return e.Name == name }) {
 			name = path
 		}
 		if path == "builtin" {
@@ -131,12 +132,12 @@ func (f *simulateFlags) readPolicies() ([]simulate.Entrant, error) {
 		if err != nil {
 			return nil, err
 		}
-		entrants = append(entrants, simulate.Entrant{Name: name, Decider: p})
+		entrants = append(entrants, Entrant{Name: name, Decider: p})
 	}
 	return entrants, nil
 }
 
-func printOutcomes(p *textout.Page, c *simulate.Comparison) {
+func printOutcomes(p *textout.Printer, c *Comparison) {
 	table := textout.NewTable("scenario", ">agents", "policy", ">abandoned", ">wasted/task", ">seconds/task")
 	for i, scenario := range c.Scenarios {
 		for j, outcome := range c.Outcomes[i] {

@@ -1,4 +1,6 @@
-package main
+// Package test is the command "decider test".
+// It checks that a policy gives the decisions that files of cases want.
+package test
 
 import (
 	"encoding/json"
@@ -10,14 +12,17 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/cli"
+	"github.com/retry-decider/decider/cmd/decider/internal/remote"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/service/casefile"
 	"github.com/retry-decider/decider/service/convert"
 )
 
-func newTest() *cobra.Command {
-	var out output
-	var from answerFlags
+// Command returns the command "decider test".
+func Command() *cobra.Command {
+	var out cli.Output
+	var from remote.AnswerFlags
 	var result testResult
 	cmd := &cobra.Command{
 		Use:   "test CASES...",
@@ -37,21 +42,21 @@ the wanted decision. The exit status is 1 if a case fails or a file is wrong.
 			list, err := casefile.ReadFiles(paths)
 			switch {
 			case err != nil:
-			case from == answerFlags{}:
+			case from == remote.AnswerFlags{}:
 				err = result.run(list, nil)
 			default:
-				err = from.use(cmd, func(answer casefile.Answerer) error { return result.run(list, answer) })
+				err = from.Use(cmd, func(answer casefile.Answerer) error { return result.run(list, answer) })
 			}
 			if err != nil {
 				return err
 			}
-			return out.show(cmd, &result, result.write, result.Failed > 0)
+			return out.Show(cmd, &result, result.write, result.Failed > 0)
 		},
 	}
-	takeFiles(cmd, "a file of cases", slices.Concat(policyExtensions, []string{"jsonl", "ndjson"})...)
-	from.addFlags(cmd, "the one that each case names")
+	cli.TakeFiles(cmd, "a file of cases", slices.Concat(cli.PolicyExtensions, []string{"jsonl", "ndjson"})...)
+	from.AddFlags(cmd, "the one that each case names")
 	cmd.Flags().BoolVarP(&result.verbose, "verbose", "v", false, "list the cases that pass too")
-	out.addFlag(cmd)
+	out.AddFlag(cmd)
 	return cmd
 }
 
@@ -91,9 +96,9 @@ func (r *testResult) run(list []*casefile.Case, answer casefile.Answerer) error 
 			result.Decision, _ = convert.AppendResponse(nil, got) // left out if it does not encode
 			result.summary = "group " + got.Group + ": " + got.Message
 		case fromServer && s.Code() != codes.InvalidArgument:
-			return errors.New(explainRPC(err))
+			return errors.New(remote.DescribeError(err))
 		default:
-			result.Error = explainRPC(err)
+			result.Error = remote.DescribeError(err)
 		}
 		if r.Cases = append(r.Cases, result); result.Passed {
 			r.Passed++
@@ -104,7 +109,7 @@ func (r *testResult) run(list []*casefile.Case, answer casefile.Answerer) error 
 	return nil
 }
 
-func (r *testResult) write(p *textout.Page) {
+func (r *testResult) write(p *textout.Printer) {
 	for _, c := range r.Cases {
 		if c.Passed {
 			if r.verbose {

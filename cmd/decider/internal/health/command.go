@@ -1,4 +1,6 @@
-package main
+// Package health is the command "decider health".
+// It asks a server whether it is serving.
+package health
 
 import (
 	"cmp"
@@ -11,10 +13,13 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/health/grpc_health_v1"
 
+	"github.com/retry-decider/decider/cmd/decider/internal/cli"
+	"github.com/retry-decider/decider/cmd/decider/internal/remote"
 	"github.com/retry-decider/decider/service/dial"
 )
 
-func newHealth() *cobra.Command {
+// Command returns the command "decider health".
+func Command() *cobra.Command {
 	var addrs string
 	cmd := &cobra.Command{
 		Use:   "health [--addr ADDR]",
@@ -27,7 +32,7 @@ DECIDER_TLS, DECIDER_CA, DECIDER_CERT and DECIDER_KEY as for any client.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (verdict error) {
 			for addr := range strings.SplitSeq(cmp.Or(addrs, os.Getenv("DECIDER_ADDR"), dial.DefaultAddr), ",") {
-				reply, err := askServer(cmd, addr, func(ctx context.Context, conn *grpc.ClientConn) (*grpc_health_v1.HealthCheckResponse, error) {
+				reply, err := remote.Ask(cmd, addr, func(ctx context.Context, conn *grpc.ClientConn) (*grpc_health_v1.HealthCheckResponse, error) {
 					return grpc_health_v1.NewHealthClient(conn).Check(ctx, &grpc_health_v1.HealthCheckRequest{})
 				})
 				if err != nil {
@@ -36,7 +41,7 @@ DECIDER_TLS, DECIDER_CA, DECIDER_CERT and DECIDER_KEY as for any client.`,
 					fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", addr, reply.Status)
 				}
 				if reply.GetStatus() != grpc_health_v1.HealthCheckResponse_SERVING {
-					verdict = errFindings
+					verdict = cli.ErrFindings
 				}
 			}
 			return verdict
