@@ -1,0 +1,38 @@
+# Databricks Model Serving.
+name: databricks
+sources:
+  - databricks-sdk 0.180.0, errors/platform.py
+  - error bodies quoted in public bug reports
+hosts: ["*.cloud.databricks.com", "*.azuredatabricks.net", "*.gcp.databricks.com"]
+envelopes:
+  - {header: x-databricks-org-id}
+  - {field: error_code, codes: true}
+codeFields: [error_code]
+codes:
+  INVALID_PARAMETER_VALUE:
+    kind: malformed-request
+    status: 400
+    ambiguous: true
+    means: a parameter is wrong, or the input is too long
+  INVALID_STATE: {kind: invalid-request, status: 400, ambiguous: true, means: the resource is in the wrong state}
+  PERMISSION_DENIED:
+    kind: denied
+    status: 403
+    ambiguous: true
+    means: no permission, or the endpoint's rate limit is zero
+  RESOURCE_DOES_NOT_EXIST: {kind: no-such-model, status: 404, means: the endpoint does not exist}
+  ABORTED: {kind: server-error, status: 409, means: another operation got in the way}
+  ALREADY_EXISTS: {kind: invalid-request, status: 409, means: the resource already exists}
+  RESOURCE_ALREADY_EXISTS: {kind: invalid-request, status: 409, means: the resource already exists}
+  RESOURCE_EXHAUSTED: {kind: rate-limit, status: 429, ambiguous: true, means: the user's rate limit was reached}
+  REQUEST_LIMIT_EXCEEDED:
+    kind: rate-limit
+    status: 429
+    ambiguous: true
+    means: the workspace's or endpoint's limit was reached
+  UNKNOWN: {kind: server-error, status: 500, ambiguous: true, means: an unspecified fault}
+  DATA_LOSS: {kind: server-error, status: 500, ambiguous: true, means: data was lost or corrupted}
+examples:
+  - status: 409
+    body: '{"error_code":"RESOURCE_ALREADY_EXISTS","message":"Taken."}'
+    kind: invalid-request

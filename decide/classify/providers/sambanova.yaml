@@ -1,0 +1,4 @@
+name: sambanova
+sources:
+  - error bodies quoted in public bug reports
+hosts: [api.sambanova.ai]
