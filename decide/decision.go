@@ -29,6 +29,9 @@ type Decision struct {
 	// DelayMs lies in whatever the request id.
 	BackoffMs, LeastDelayMs, MostDelayMs uint32
 
+	// CallerDeadline is set on a Deadline that only the request's RemainingMs caused.
+	CallerDeadline bool
+
 	History string // on a retry, for the call's next request
 
 	CloseLine *LineClosure // nil if the line stays as it is
@@ -51,7 +54,7 @@ type LineClosure struct {
 	WaitLimit
 	ContextLimits []ContextLimit
 	Memory        string
-	Divert        bool     // calls that have another route take that one
+	DivertMs      uint32   // for so long, calls that have another route take that one
 	OtherRoutes   []string // whose lines close too
 }
 

@@ -78,6 +78,7 @@ type Route struct {
 	Model         string
 	Account       string // a label that routes with the same credential share
 	ClosedMs      uint32 // how long the route stays closed from now
+	HoldMs        uint32 // the part of ClosedMs in which no retry may be sent there
 	ContextTokens uint32 // 0 if not known
 	Origin        string // a label that routes to the same server share; empty for Provider
 	CallersKey    bool   // the key is that of a proxy's caller

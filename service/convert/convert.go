@@ -64,6 +64,7 @@ func Response(d *decide.Decision) *deciderv1.DecideResponse {
 		Uncertain:      d.Classification.Uncertain,
 		Scope:          deciderv1.Scope(d.Classification.Scope),
 		CloseLine:      lineClosure(d.CloseLine),
+		CallerDeadline: d.CallerDeadline,
 		SkipLine:       d.SkipLine,
 		Route:          d.Route,
 		FallbackRoutes: d.FallbackRoutes,

@@ -40,7 +40,7 @@ func TestEveryFieldReachesTheEngine(t *testing.T) {
 		"line":{"memory":"m","waiting":1,"failedBefore":[2],"sentBefore":3,"sinceClosedMs":4,"closedMs":5,
 			"admission":"ADMISSION_PACED","underWay":true,"attemptMs":6},
 		"routes":[{"name":"n","provider":"p","model":"m","account":"a","closedMs":1,"contextTokens":2,
-			"origin":"o","callersKey":true}]}`))
+			"holdMs":3,"origin":"o","callersKey":true}]}`))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,7 +54,8 @@ func TestEveryFieldReachesTheEngine(t *testing.T) {
 			Admission: decide.AdmittedPaced, UnderWay: true, AttemptMs: 6,
 		},
 		Routes: []decide.Route{{
-			Name: "n", Provider: "p", Model: "m", Account: "a", ClosedMs: 1, ContextTokens: 2, Origin: "o", CallersKey: true,
+			Name: "n", Provider: "p", Model: "m", Account: "a", ClosedMs: 1, ContextTokens: 2,
+			HoldMs: 3, Origin: "o", CallersKey: true,
 		}},
 	}
 	if got := Request(in); !reflect.DeepEqual(got, want) || reflect.TypeOf(got).NumField() != in.ProtoReflect().Descriptor().Fields().Len() {

@@ -32,7 +32,7 @@ func lineClosure(closure *decide.LineClosure) *deciderv1.LineClosure {
 		MaxWaitMs:    closure.MaxWaitMs,
 		MaxElapsedMs: closure.MaxElapsedMs,
 		Memory:       closure.Memory,
-		Divert:       closure.Divert,
+		DivertMs:     closure.DivertMs,
 		OtherRoutes:  closure.OtherRoutes,
 	}
 	for _, step := range closure.Pace {

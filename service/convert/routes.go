@@ -17,6 +17,7 @@ func routes(in []*deciderv1.Route) []decide.Route {
 			Model:         route.GetModel(),
 			Account:       route.GetAccount(),
 			ClosedMs:      route.GetClosedMs(),
+			HoldMs:        route.GetHoldMs(),
 			ContextTokens: route.GetContextTokens(),
 			Origin:        route.GetOrigin(),
 			CallersKey:    route.GetCallersKey(),

@@ -735,7 +735,7 @@ type LineState struct {
 	SentBefore uint32 `protobuf:"varint,4,opt,name=sent_before,json=sentBefore,proto3" json:"sent_before,omitempty"`
 	// Milliseconds since the line last closed. 0 if it never has.
 	SinceClosedMs uint32 `protobuf:"varint,5,opt,name=since_closed_ms,json=sinceClosedMs,proto3" json:"since_closed_ms,omitempty"`
-	// Milliseconds for which the line stays closed from now.
+	// Milliseconds that are left of the line's hold.
 	ClosedMs uint32 `protobuf:"varint,6,opt,name=closed_ms,json=closedMs,proto3" json:"closed_ms,omitempty"`
 	// How the attempt left the line.
 	Admission Admission `protobuf:"varint,7,opt,name=admission,proto3,enum=decider.v1.Admission" json:"admission,omitempty"`
@@ -851,7 +851,8 @@ type Route struct {
 	Model string `protobuf:"bytes,3,opt,name=model,proto3" json:"model,omitempty"`
 	// An opaque label that routes with the same credential share.
 	Account string `protobuf:"bytes,4,opt,name=account,proto3" json:"account,omitempty"`
-	// Milliseconds for which the route stays closed from now.
+	// Milliseconds for which the route stays closed from now: its line's hold, or
+	// its cool-down if that is longer.
 	ClosedMs uint32 `protobuf:"varint,5,opt,name=closed_ms,json=closedMs,proto3" json:"closed_ms,omitempty"`
 	// The size of the model's context. 0 if it is not known.
 	ContextTokens uint32 `protobuf:"varint,6,opt,name=context_tokens,json=contextTokens,proto3" json:"context_tokens,omitempty"`
@@ -859,7 +860,10 @@ type Route struct {
 	// default is `provider`.
 	Origin string `protobuf:"bytes,7,opt,name=origin,proto3" json:"origin,omitempty"`
 	// The key is that of a proxy's caller. If it is refused, the call does not move.
-	CallersKey    bool `protobuf:"varint,8,opt,name=callers_key,json=callersKey,proto3" json:"callers_key,omitempty"`
+	CallersKey bool `protobuf:"varint,8,opt,name=callers_key,json=callersKey,proto3" json:"callers_key,omitempty"`
+	// The part of `closed_ms` that is the line's hold, such as a wait that the provider
+	// named. No retry is sent there sooner. The rest only steers calls elsewhere.
+	HoldMs        uint32 `protobuf:"varint,9,opt,name=hold_ms,json=holdMs,proto3" json:"hold_ms,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -950,6 +954,13 @@ func (x *Route) GetCallersKey() bool {
 	return false
 }
 
+func (x *Route) GetHoldMs() uint32 {
+	if x != nil {
+		return x.HoldMs
+	}
+	return 0
+}
+
 // What to do about the failure, and why.
 type DecideResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1003,8 +1014,11 @@ type DecideResponse struct {
 	KeepError bool `protobuf:"varint,20,opt,name=keep_error,json=keepError,proto3" json:"keep_error,omitempty"`
 	// On a fail, what each route that was tried last answered.
 	RouteOutcomes []*RouteOutcome `protobuf:"bytes,21,rep,name=route_outcomes,json=routeOutcomes,proto3" json:"route_outcomes,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	// With REASON_DEADLINE: only the request's `remaining_ms` refused the retry, and
+	// the policy would have allowed it.
+	CallerDeadline bool `protobuf:"varint,22,opt,name=caller_deadline,json=callerDeadline,proto3" json:"caller_deadline,omitempty"`
+	unknownFields  protoimpl.UnknownFields
+	sizeCache      protoimpl.SizeCache
 }
 
 func (x *DecideResponse) Reset() {
@@ -1184,6 +1198,13 @@ func (x *DecideResponse) GetRouteOutcomes() []*RouteOutcome {
 	return nil
 }
 
+func (x *DecideResponse) GetCallerDeadline() bool {
+	if x != nil {
+		return x.CallerDeadline
+	}
+	return false
+}
+
 // Tells a client to stop sending on a line, and how to start again.
 type LineClosure struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -1202,9 +1223,9 @@ type LineClosure struct {
 	ContextLimits []*ContextLimit `protobuf:"bytes,6,rep,name=context_limits,json=contextLimits,proto3" json:"context_limits,omitempty"`
 	// Opaque. Send it back as the line's `memory`.
 	Memory string `protobuf:"bytes,7,opt,name=memory,proto3" json:"memory,omitempty"`
-	// The route is out of use: until a scout gets through, calls that have another
-	// route take that one, and do not wait here.
-	Divert bool `protobuf:"varint,8,opt,name=divert,proto3" json:"divert,omitempty"`
+	// The route's cool-down, in milliseconds: for so long, and then until a scout gets
+	// through, calls that have another route take that one. 0 if they wait here.
+	DivertMs uint32 `protobuf:"varint,8,opt,name=divert_ms,json=divertMs,proto3" json:"divert_ms,omitempty"`
 	// Other routes that the failure reaches. Close their lines in the same way.
 	OtherRoutes   []string `protobuf:"bytes,9,rep,name=other_routes,json=otherRoutes,proto3" json:"other_routes,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -1290,11 +1311,11 @@ func (x *LineClosure) GetMemory() string {
 	return ""
 }
 
-func (x *LineClosure) GetDivert() bool {
+func (x *LineClosure) GetDivertMs() uint32 {
 	if x != nil {
-		return x.Divert
+		return x.DivertMs
 	}
-	return false
+	return 0
 }
 
 func (x *LineClosure) GetOtherRoutes() []string {
@@ -1907,7 +1928,7 @@ const file_decider_v1_decider_proto_rawDesc = "" +
 	"\tadmission\x18\a \x01(\x0e2\x15.decider.v1.AdmissionR\tadmission\x12\x1b\n" +
 	"\tunder_way\x18\b \x01(\bR\bunderWay\x12\x1d\n" +
 	"\n" +
-	"attempt_ms\x18\t \x01(\rR\tattemptMs\"\xe4\x01\n" +
+	"attempt_ms\x18\t \x01(\rR\tattemptMs\"\xfd\x01\n" +
 	"\x05Route\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1a\n" +
 	"\bprovider\x18\x02 \x01(\tR\bprovider\x12\x14\n" +
@@ -1917,7 +1938,8 @@ const file_decider_v1_decider_proto_rawDesc = "" +
 	"\x0econtext_tokens\x18\x06 \x01(\rR\rcontextTokens\x12\x16\n" +
 	"\x06origin\x18\a \x01(\tR\x06origin\x12\x1f\n" +
 	"\vcallers_key\x18\b \x01(\bR\n" +
-	"callersKey\"\xae\x06\n" +
+	"callersKey\x12\x17\n" +
+	"\ahold_ms\x18\t \x01(\rR\x06holdMs\"\xd7\x06\n" +
 	"\x0eDecideResponse\x12*\n" +
 	"\x06action\x18\x01 \x01(\x0e2\x12.decider.v1.ActionR\x06action\x12\x19\n" +
 	"\bdelay_ms\x18\x02 \x01(\rR\adelayMs\x12*\n" +
@@ -1943,8 +1965,9 @@ const file_decider_v1_decider_proto_rawDesc = "" +
 	"\x0ffallback_routes\x18\x13 \x03(\tR\x0efallbackRoutes\x12\x1d\n" +
 	"\n" +
 	"keep_error\x18\x14 \x01(\bR\tkeepError\x12?\n" +
-	"\x0eroute_outcomes\x18\x15 \x03(\v2\x18.decider.v1.RouteOutcomeR\rrouteOutcomesB\x0e\n" +
-	"\f_max_retries\"\xdd\x02\n" +
+	"\x0eroute_outcomes\x18\x15 \x03(\v2\x18.decider.v1.RouteOutcomeR\rrouteOutcomes\x12'\n" +
+	"\x0fcaller_deadline\x18\x16 \x01(\bR\x0ecallerDeadlineB\x0e\n" +
+	"\f_max_retries\"\xe2\x02\n" +
 	"\vLineClosure\x12\x17\n" +
 	"\ahold_ms\x18\x01 \x01(\rR\x06holdMs\x12\x19\n" +
 	"\bscout_ms\x18\x02 \x01(\rR\ascoutMs\x12(\n" +
@@ -1952,8 +1975,8 @@ const file_decider_v1_decider_proto_rawDesc = "" +
 	"\vmax_wait_ms\x18\x04 \x01(\rR\tmaxWaitMs\x12)\n" +
 	"\x0emax_elapsed_ms\x18\x05 \x01(\rH\x00R\fmaxElapsedMs\x88\x01\x01\x12?\n" +
 	"\x0econtext_limits\x18\x06 \x03(\v2\x18.decider.v1.ContextLimitR\rcontextLimits\x12\x16\n" +
-	"\x06memory\x18\a \x01(\tR\x06memory\x12\x16\n" +
-	"\x06divert\x18\b \x01(\bR\x06divert\x12!\n" +
+	"\x06memory\x18\a \x01(\tR\x06memory\x12\x1b\n" +
+	"\tdivert_ms\x18\b \x01(\rR\bdivertMs\x12!\n" +
 	"\fother_routes\x18\t \x03(\tR\votherRoutesB\x11\n" +
 	"\x0f_max_elapsed_ms\"B\n" +
 	"\bPaceStep\x12\x1f\n" +

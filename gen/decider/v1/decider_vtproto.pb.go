@@ -391,6 +391,11 @@ func (m *Route) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
 	}
+	if m.HoldMs != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.HoldMs))
+		i--
+		dAtA[i] = 0x48
+	}
 	if m.CallersKey {
 		i--
 		if m.CallersKey {
@@ -478,6 +483,18 @@ func (m *DecideResponse) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 	if m.unknownFields != nil {
 		i -= len(m.unknownFields)
 		copy(dAtA[i:], m.unknownFields)
+	}
+	if m.CallerDeadline {
+		i--
+		if m.CallerDeadline {
+			dAtA[i] = 1
+		} else {
+			dAtA[i] = 0
+		}
+		i--
+		dAtA[i] = 0x1
+		i--
+		dAtA[i] = 0xb0
 	}
 	if len(m.RouteOutcomes) > 0 {
 		for iNdEx := len(m.RouteOutcomes) - 1; iNdEx >= 0; iNdEx-- {
@@ -691,13 +708,8 @@ func (m *LineClosure) MarshalToSizedBufferVT(dAtA []byte) (int, error) {
 			dAtA[i] = 0x4a
 		}
 	}
-	if m.Divert {
-		i--
-		if m.Divert {
-			dAtA[i] = 1
-		} else {
-			dAtA[i] = 0
-		}
+	if m.DivertMs != 0 {
+		i = protohelpers.EncodeVarint(dAtA, i, uint64(m.DivertMs))
 		i--
 		dAtA[i] = 0x40
 	}
@@ -1390,6 +1402,9 @@ func (m *Route) SizeVT() (n int) {
 	if m.CallersKey {
 		n += 2
 	}
+	if m.HoldMs != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.HoldMs))
+	}
 	n += len(m.unknownFields)
 	return n
 }
@@ -1478,6 +1493,9 @@ func (m *DecideResponse) SizeVT() (n int) {
 			n += 2 + l + protohelpers.SizeOfVarint(uint64(l))
 		}
 	}
+	if m.CallerDeadline {
+		n += 3
+	}
 	n += len(m.unknownFields)
 	return n
 }
@@ -1516,8 +1534,8 @@ func (m *LineClosure) SizeVT() (n int) {
 	if l > 0 {
 		n += 1 + l + protohelpers.SizeOfVarint(uint64(l))
 	}
-	if m.Divert {
-		n += 2
+	if m.DivertMs != 0 {
+		n += 1 + protohelpers.SizeOfVarint(uint64(m.DivertMs))
 	}
 	if len(m.OtherRoutes) > 0 {
 		for _, s := range m.OtherRoutes {
@@ -3174,6 +3192,25 @@ func (m *Route) UnmarshalVTUnsafe(dAtA []byte) error {
 				}
 			}
 			m.CallersKey = bool(v != 0)
+		case 9:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field HoldMs", wireType)
+			}
+			m.HoldMs = 0
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				m.HoldMs |= uint32(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
 		default:
 			iNdEx = preIndex
 			skippy, err := protohelpers.Skip(dAtA[iNdEx:])
@@ -3778,6 +3815,26 @@ func (m *DecideResponse) UnmarshalVTUnsafe(dAtA []byte) error {
 				return err
 			}
 			iNdEx = postIndex
+		case 22:
+			if wireType != 0 {
+				return fmt.Errorf("proto: wrong wireType = %d for field CallerDeadline", wireType)
+			}
+			var v int
+			for shift := uint(0); ; shift += 7 {
+				if shift >= 64 {
+					return protohelpers.ErrIntOverflow
+				}
+				if iNdEx >= l {
+					return io.ErrUnexpectedEOF
+				}
+				b := dAtA[iNdEx]
+				iNdEx++
+				v |= int(b&0x7F) << shift
+				if b < 0x80 {
+					break
+				}
+			}
+			m.CallerDeadline = bool(v != 0)
 		default:
 			iNdEx = preIndex
 			skippy, err := protohelpers.Skip(dAtA[iNdEx:])
@@ -4012,9 +4069,9 @@ func (m *LineClosure) UnmarshalVTUnsafe(dAtA []byte) error {
 			iNdEx = postIndex
 		case 8:
 			if wireType != 0 {
-				return fmt.Errorf("proto: wrong wireType = %d for field Divert", wireType)
+				return fmt.Errorf("proto: wrong wireType = %d for field DivertMs", wireType)
 			}
-			var v int
+			m.DivertMs = 0
 			for shift := uint(0); ; shift += 7 {
 				if shift >= 64 {
 					return protohelpers.ErrIntOverflow
@@ -4024,12 +4081,11 @@ func (m *LineClosure) UnmarshalVTUnsafe(dAtA []byte) error {
 				}
 				b := dAtA[iNdEx]
 				iNdEx++
-				v |= int(b&0x7F) << shift
+				m.DivertMs |= uint32(b&0x7F) << shift
 				if b < 0x80 {
 					break
 				}
 			}
-			m.Divert = bool(v != 0)
 		case 9:
 			if wireType != 2 {
 				return fmt.Errorf("proto: wrong wireType = %d for field OtherRoutes", wireType)

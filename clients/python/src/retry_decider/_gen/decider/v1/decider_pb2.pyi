@@ -212,7 +212,7 @@ class LineState(_message.Message):
     def __init__(self, memory: _Optional[str] = ..., waiting: _Optional[int] = ..., failed_before: _Optional[_Iterable[int]] = ..., sent_before: _Optional[int] = ..., since_closed_ms: _Optional[int] = ..., closed_ms: _Optional[int] = ..., admission: _Optional[_Union[Admission, str]] = ..., under_way: bool = ..., attempt_ms: _Optional[int] = ...) -> None: ...
 
 class Route(_message.Message):
-    __slots__ = ("name", "provider", "model", "account", "closed_ms", "context_tokens", "origin", "callers_key")
+    __slots__ = ("name", "provider", "model", "account", "closed_ms", "context_tokens", "origin", "callers_key", "hold_ms")
     NAME_FIELD_NUMBER: _ClassVar[int]
     PROVIDER_FIELD_NUMBER: _ClassVar[int]
     MODEL_FIELD_NUMBER: _ClassVar[int]
@@ -221,6 +221,7 @@ class Route(_message.Message):
     CONTEXT_TOKENS_FIELD_NUMBER: _ClassVar[int]
     ORIGIN_FIELD_NUMBER: _ClassVar[int]
     CALLERS_KEY_FIELD_NUMBER: _ClassVar[int]
+    HOLD_MS_FIELD_NUMBER: _ClassVar[int]
     name: str
     provider: str
     model: str
@@ -229,10 +230,11 @@ class Route(_message.Message):
     context_tokens: int
     origin: str
     callers_key: bool
-    def __init__(self, name: _Optional[str] = ..., provider: _Optional[str] = ..., model: _Optional[str] = ..., account: _Optional[str] = ..., closed_ms: _Optional[int] = ..., context_tokens: _Optional[int] = ..., origin: _Optional[str] = ..., callers_key: bool = ...) -> None: ...
+    hold_ms: int
+    def __init__(self, name: _Optional[str] = ..., provider: _Optional[str] = ..., model: _Optional[str] = ..., account: _Optional[str] = ..., closed_ms: _Optional[int] = ..., context_tokens: _Optional[int] = ..., origin: _Optional[str] = ..., callers_key: bool = ..., hold_ms: _Optional[int] = ...) -> None: ...
 
 class DecideResponse(_message.Message):
-    __slots__ = ("action", "delay_ms", "reason", "failure_class", "group", "hint_ms", "max_retries", "resume", "advice", "message", "policy_version", "trace", "history", "uncertain", "scope", "close_line", "skip_line", "route", "fallback_routes", "keep_error", "route_outcomes")
+    __slots__ = ("action", "delay_ms", "reason", "failure_class", "group", "hint_ms", "max_retries", "resume", "advice", "message", "policy_version", "trace", "history", "uncertain", "scope", "close_line", "skip_line", "route", "fallback_routes", "keep_error", "route_outcomes", "caller_deadline")
     ACTION_FIELD_NUMBER: _ClassVar[int]
     DELAY_MS_FIELD_NUMBER: _ClassVar[int]
     REASON_FIELD_NUMBER: _ClassVar[int]
@@ -254,6 +256,7 @@ class DecideResponse(_message.Message):
     FALLBACK_ROUTES_FIELD_NUMBER: _ClassVar[int]
     KEEP_ERROR_FIELD_NUMBER: _ClassVar[int]
     ROUTE_OUTCOMES_FIELD_NUMBER: _ClassVar[int]
+    CALLER_DEADLINE_FIELD_NUMBER: _ClassVar[int]
     action: Action
     delay_ms: int
     reason: Reason
@@ -275,10 +278,11 @@ class DecideResponse(_message.Message):
     fallback_routes: _containers.RepeatedScalarFieldContainer[str]
     keep_error: bool
     route_outcomes: _containers.RepeatedCompositeFieldContainer[RouteOutcome]
-    def __init__(self, action: _Optional[_Union[Action, str]] = ..., delay_ms: _Optional[int] = ..., reason: _Optional[_Union[Reason, str]] = ..., failure_class: _Optional[_Union[FailureClass, str]] = ..., group: _Optional[str] = ..., hint_ms: _Optional[int] = ..., max_retries: _Optional[int] = ..., resume: bool = ..., advice: _Optional[_Union[Advice, str]] = ..., message: _Optional[str] = ..., policy_version: _Optional[str] = ..., trace: _Optional[_Iterable[_Union[TraceStep, _Mapping]]] = ..., history: _Optional[str] = ..., uncertain: bool = ..., scope: _Optional[_Union[Scope, str]] = ..., close_line: _Optional[_Union[LineClosure, _Mapping]] = ..., skip_line: bool = ..., route: _Optional[str] = ..., fallback_routes: _Optional[_Iterable[str]] = ..., keep_error: bool = ..., route_outcomes: _Optional[_Iterable[_Union[RouteOutcome, _Mapping]]] = ...) -> None: ...
+    caller_deadline: bool
+    def __init__(self, action: _Optional[_Union[Action, str]] = ..., delay_ms: _Optional[int] = ..., reason: _Optional[_Union[Reason, str]] = ..., failure_class: _Optional[_Union[FailureClass, str]] = ..., group: _Optional[str] = ..., hint_ms: _Optional[int] = ..., max_retries: _Optional[int] = ..., resume: bool = ..., advice: _Optional[_Union[Advice, str]] = ..., message: _Optional[str] = ..., policy_version: _Optional[str] = ..., trace: _Optional[_Iterable[_Union[TraceStep, _Mapping]]] = ..., history: _Optional[str] = ..., uncertain: bool = ..., scope: _Optional[_Union[Scope, str]] = ..., close_line: _Optional[_Union[LineClosure, _Mapping]] = ..., skip_line: bool = ..., route: _Optional[str] = ..., fallback_routes: _Optional[_Iterable[str]] = ..., keep_error: bool = ..., route_outcomes: _Optional[_Iterable[_Union[RouteOutcome, _Mapping]]] = ..., caller_deadline: bool = ...) -> None: ...
 
 class LineClosure(_message.Message):
-    __slots__ = ("hold_ms", "scout_ms", "pace", "max_wait_ms", "max_elapsed_ms", "context_limits", "memory", "divert", "other_routes")
+    __slots__ = ("hold_ms", "scout_ms", "pace", "max_wait_ms", "max_elapsed_ms", "context_limits", "memory", "divert_ms", "other_routes")
     HOLD_MS_FIELD_NUMBER: _ClassVar[int]
     SCOUT_MS_FIELD_NUMBER: _ClassVar[int]
     PACE_FIELD_NUMBER: _ClassVar[int]
@@ -286,7 +290,7 @@ class LineClosure(_message.Message):
     MAX_ELAPSED_MS_FIELD_NUMBER: _ClassVar[int]
     CONTEXT_LIMITS_FIELD_NUMBER: _ClassVar[int]
     MEMORY_FIELD_NUMBER: _ClassVar[int]
-    DIVERT_FIELD_NUMBER: _ClassVar[int]
+    DIVERT_MS_FIELD_NUMBER: _ClassVar[int]
     OTHER_ROUTES_FIELD_NUMBER: _ClassVar[int]
     hold_ms: int
     scout_ms: int
@@ -295,9 +299,9 @@ class LineClosure(_message.Message):
     max_elapsed_ms: int
     context_limits: _containers.RepeatedCompositeFieldContainer[ContextLimit]
     memory: str
-    divert: bool
+    divert_ms: int
     other_routes: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, hold_ms: _Optional[int] = ..., scout_ms: _Optional[int] = ..., pace: _Optional[_Iterable[_Union[PaceStep, _Mapping]]] = ..., max_wait_ms: _Optional[int] = ..., max_elapsed_ms: _Optional[int] = ..., context_limits: _Optional[_Iterable[_Union[ContextLimit, _Mapping]]] = ..., memory: _Optional[str] = ..., divert: bool = ..., other_routes: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, hold_ms: _Optional[int] = ..., scout_ms: _Optional[int] = ..., pace: _Optional[_Iterable[_Union[PaceStep, _Mapping]]] = ..., max_wait_ms: _Optional[int] = ..., max_elapsed_ms: _Optional[int] = ..., context_limits: _Optional[_Iterable[_Union[ContextLimit, _Mapping]]] = ..., memory: _Optional[str] = ..., divert_ms: _Optional[int] = ..., other_routes: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class PaceStep(_message.Message):
     __slots__ = ("duration_ms", "gap_us")
