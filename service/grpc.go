@@ -54,8 +54,8 @@ func (s *server) newGRPCServer() *grpc.Server {
 		grpc.KeepaliveParams(keepalive.ServerParameters{MaxConnectionAge: s.MaxConnectionAge, MaxConnectionAgeGrace: connectionGrace}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: minPingInterval, PermitWithoutStream: true}),
 	)
-	if s.access.hasTLS() {
-		options = append(options, grpc.Creds(credentials.NewTLS(s.access.grpcTLS())))
+	if s.access.HasTLS() {
+		options = append(options, grpc.Creds(credentials.NewTLS(s.access.TLSConfig())))
 	}
 	server := grpc.NewServer(options...)
 	server.RegisterService(s.metrics.Measure(deciderv1.DeciderService_ServiceDesc), s.api)
@@ -69,21 +69,32 @@ func (s *server) newGRPCServer() *grpc.Server {
 func (s *server) interceptors() []grpc.ServerOption {
 	var unary []grpc.UnaryServerInterceptor
 	var stream []grpc.StreamServerInterceptor
-	if s.api.debug {
+	if s.log.Enabled(context.Background(), slog.LevelDebug) {
 		logCall := func(ctx context.Context, _ logging.Level, message string, fields ...any) {
 			s.log.Log(ctx, slog.LevelDebug, message, fields...)
 		}
 		unary = append(unary, logging.UnaryServerInterceptor(logging.LoggerFunc(logCall), logging.WithLogOnEvents(logging.FinishCall)))
 	}
-	if s.access.hasTokens() {
-		unary = append(unary, auth.UnaryServerInterceptor(s.access.authenticateGRPC))
-		stream = append(stream, auth.StreamServerInterceptor(s.access.authenticateGRPC))
+	if s.access.HasTokens() {
+		unary = append(unary, auth.UnaryServerInterceptor(s.authenticate))
+		stream = append(stream, auth.StreamServerInterceptor(s.authenticate))
 	}
 	handler := recovery.WithRecoveryHandler(s.panicked)
 	return []grpc.ServerOption{
 		grpc.ChainUnaryInterceptor(append(unary, recovery.UnaryServerInterceptor(handler))...),
 		grpc.ChainStreamInterceptor(append(stream, recovery.StreamServerInterceptor(handler))...),
 	}
+}
+
+var errNoToken = status.Error(codes.Unauthenticated,
+	`this decider needs a valid token, sent as "authorization: Bearer TOKEN"; its clients read DECIDER_TOKEN`)
+
+func (s *server) authenticate(ctx context.Context) (context.Context, error) {
+	token, _ := auth.AuthFromMD(ctx, "bearer") // empty if there is none
+	if !s.access.AcceptsToken(token) {
+		return nil, errNoToken
+	}
+	return ctx, nil
 }
 
 // panicked gives the stack trace to the log, and keeps it from the caller.

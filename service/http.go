@@ -2,13 +2,8 @@ package service
 
 import (
 	"encoding/json"
-	"io"
 	"log/slog"
-	"net"
 	"net/http"
-	"net/netip"
-	"net/url"
-	"strings"
 	"time"
 
 	"google.golang.org/grpc/codes"
@@ -17,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/service/access"
 	"github.com/retry-decider/decider/service/convert"
 )
 
@@ -44,15 +40,11 @@ var httpStatuses = map[codes.Code]int{
 type httpHandler struct {
 	*server
 	largeBodies chan struct{} // has an element for each that is being read
-	// onlyLocal is set if nothing but the loopback interface keeps callers out.
-	onlyLocal bool
 }
 
-func (s *server) newHTTPServer(addr net.Addr) *http.Server {
-	tcp, isTCP := addr.(*net.TCPAddr)
-	onlyLocal := isTCP && tcp.IP.IsLoopback() && !s.access.authenticates() && !s.AllowUnauthenticated
+func (s *server) newHTTPServer() *http.Server {
 	return &http.Server{
-		Handler:           &httpHandler{s, make(chan struct{}, maxLargeBodies), onlyLocal},
+		Handler:           &httpHandler{s, make(chan struct{}, maxLargeBodies)},
 		ReadHeaderTimeout: handshakeTimeout,
 		ReadTimeout:       readTimeout,
 		WriteTimeout:      writeTimeout,
@@ -69,48 +61,33 @@ func (h *httpHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 	}()
 	if r.URL.Path == "/healthz" {
-		h.serveHealth(w, r)
+		h.health.ServeHTTP(w, r)
 		return
 	}
 	if err := h.admit(r); err != nil {
 		h.reply(w, nil, err)
 		return
 	}
-	current := h.api.current.Load()
-	if m := &current.Policy.File().Metrics; m.Enabled && r.URL.Path == m.Endpoint {
-		current.series.ServeHTTP(w, r)
+	if metrics := h.api.MetricsHandler(r.URL.Path); metrics != nil {
+		metrics.ServeHTTP(w, r)
 		return
 	}
 	out, err := h.call(w, r)
 	h.reply(w, out, err)
 }
 
-func (h *httpHandler) serveHealth(w http.ResponseWriter, r *http.Request) {
-	if h.health.serving(r.Context()) {
-		_, _ = io.WriteString(w, "ok\n")
-	} else {
-		http.Error(w, "draining", http.StatusServiceUnavailable)
-	}
-}
-
-// admit checks credentials and keeps web pages out. A page's POST always has an
-// Origin. A page that reads by DNS rebinding has its own site's name as the Host.
+// admit keeps web pages out and checks credentials.
 func (h *httpHandler) admit(r *http.Request) error {
-	switch {
-	case r.Header.Get("Origin") != "":
-		return status.Error(codes.PermissionDenied, "requests from web pages are refused; send no Origin header")
-	case h.onlyLocal && !h.isLocalName(r.Host):
-		return status.Error(codes.PermissionDenied, "the Host header names another site; use localhost or an IP address, or serve with --tokens-file or --allow-unauthenticated")
+	if err := h.access.CheckNotFromWebPage(r, h.HTTPListen); err != nil {
+		return status.Error(codes.PermissionDenied, err.Error())
 	}
-	return h.access.authenticateHTTP(r)
-}
-
-func (h *httpHandler) isLocalName(hostPort string) bool {
-	host := strings.ToLower((&url.URL{Host: hostPort}).Hostname())
-	_, notIP := netip.ParseAddr(host)
-	// Public DNS has no name under .localhost or .internal, as in host.docker.internal.
-	return notIP == nil || host == "" || host == "localhost" || strings.HasSuffix(host, ".localhost") ||
-		strings.HasSuffix(host, ".internal") || strings.HasPrefix(strings.ToLower(h.HTTPListen), host+":")
+	if !h.access.AcceptsCertificate(r) {
+		return status.Error(codes.Unauthenticated, "this decider needs a client certificate")
+	}
+	if !h.access.AcceptsToken(access.BearerToken(r)) {
+		return errNoToken
+	}
+	return nil
 }
 
 func (h *httpHandler) call(w http.ResponseWriter, r *http.Request) (proto.Message, error) {

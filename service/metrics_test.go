@@ -47,7 +47,8 @@ func TestMetrics(t *testing.T) {
 
 	for _, label := range regexp.MustCompile(`[{,](\w+)="`).FindAllStringSubmatch(d.metrics(), -1) {
 		_, err := decide.Load("policy", []byte(fixedPolicy(1)+"metrics: {labels: {"+label[1]+": x}}"))
-		if err == nil && label[1] != "version" { // go_info's, which keeps its own
+		// Released policies may use these two. A series that has the label keeps its own value.
+		if err == nil && label[1] != "version" && label[1] != "failure_scope" {
 			t.Fatalf("a policy may use the label %s; reserve it in decide/policy", label[1])
 		}
 	}

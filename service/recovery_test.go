@@ -12,14 +12,17 @@ import (
 	"google.golang.org/grpc/status"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/service/access"
+	"github.com/retry-decider/decider/service/api"
 	"github.com/retry-decider/decider/service/dial"
+	"github.com/retry-decider/decider/service/health"
 	"github.com/retry-decider/decider/service/metrics"
 )
 
 // No input makes the real server panic, but one with no policy does on every call.
 func TestPanicReachesTheLogAndNotTheCaller(t *testing.T) {
 	var log bytes.Buffer
-	s := &server{log: slog.New(slog.NewTextHandler(&log, nil)), metrics: metrics.New(), api: &api{}, health: newHealth()}
+	s := &server{log: slog.New(slog.NewTextHandler(&log, nil)), metrics: metrics.New(), api: &api.Service{}, access: &access.Control{}, health: health.New()}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -38,7 +41,7 @@ func TestPanicReachesTheLogAndNotTheCaller(t *testing.T) {
 	grpcServer.GracefulStop()
 
 	reply := httptest.NewRecorder()
-	s.newHTTPServer(listener.Addr()).Handler.ServeHTTP(reply, httptest.NewRequest("GET", "http://localhost/v1/policy", nil))
+	s.newHTTPServer().Handler.ServeHTTP(reply, httptest.NewRequest("GET", "http://localhost/v1/policy", nil))
 	if reply.Code != 500 || strings.Contains(reply.Body.String(), ".go") {
 		t.Errorf("HTTP: %d %s", reply.Code, reply.Body)
 	}

@@ -5,15 +5,17 @@ package service
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"net/http"
+	"os"
 	"sync"
 	"time"
 
 	"google.golang.org/grpc"
 
-	"github.com/retry-decider/decider/service/decisionlog"
+	"github.com/retry-decider/decider/service/access"
+	"github.com/retry-decider/decider/service/api"
+	"github.com/retry-decider/decider/service/health"
 	"github.com/retry-decider/decider/service/metrics"
 	"github.com/retry-decider/decider/service/reload"
 )
@@ -29,15 +31,13 @@ const stopTimeout = 5 * time.Second
 
 // Config holds the settings of `decider serve`, whose flags describe them and give their defaults.
 type Config struct {
-	Policy             reload.Config
+	API    api.Config
+	Access access.Config
+
 	Listen, HTTPListen string // host:port or unix:///path
 
-	TLSCert, TLSKey, TLSClientCA string
-	TokensFile                   string
-	AllowUnauthenticated         bool
-
-	DecisionLog       string
-	DecisionLogBodies bool
+	// Reload forces a reload of the policy and the credentials on each signal. It may be nil.
+	Reload <-chan os.Signal
 
 	MaxConnectionAge time.Duration // 0 for no limit
 	DrainDelay       time.Duration
@@ -48,68 +48,33 @@ type server struct {
 	Config
 	log     *slog.Logger
 	metrics *metrics.Metrics
-	api     *api
-	access  access
-	health  *healthService
+	api     *api.Service
+	access  *access.Control
+	health  *health.Service
 }
 
 // Run serves until ctx ends, and then drains. It listens only once the policy and
 // the credentials have loaded.
-func Run(ctx context.Context, config Config, log *slog.Logger) error {
-	s := &server{Config: config, log: log, metrics: metrics.New(), health: newHealth()}
-	s.api = &api{metrics: s.metrics, log: log, debug: log.Enabled(ctx, slog.LevelDebug), logBodies: s.DecisionLogBodies}
+func Run(ctx context.Context, config Config, log *slog.Logger) (err error) {
+	s := &server{Config: config, log: log, metrics: metrics.New(), health: health.New()}
 	ctx, stopReloads := context.WithCancel(ctx)
 	defer stopReloads()
-	if err := s.loadAccess(ctx); err != nil {
+	poller := reload.NewPoller(log, s.metrics.Reloads)
+	s.access, err = access.Load(ctx, config.Access, poller, log)
+	if err != nil {
 		return err
 	}
-	if err := s.loadPolicy(ctx); err != nil {
+	s.api, err = api.Start(ctx, config.API, poller, s.metrics, log)
+	if err != nil {
 		return err
 	}
-	if s.DecisionLog != "" {
-		writer, err := decisionlog.Open(s.DecisionLog, s.metrics.LogDropped.Add, log)
-		if err != nil {
-			return fmt.Errorf("--decision-log: %w", err)
-		}
-		defer writer.Close()
-		s.api.decisions = writer
-	}
+	defer s.api.Close()
+	poller.ForceOn(ctx, config.Reload)
 	return s.serve(ctx)
 }
 
-func (s *server) loadPolicy(ctx context.Context) error {
-	watcher := &reload.Watcher{
-		Config: s.Policy, Log: s.log, Publish: s.api.publish,
-		FileReloaded: s.reloaded("policy_file"), URLReloaded: s.reloaded("policy_url"),
-	}
-	return watcher.Start(ctx)
-}
-
-// reloaded returns a function that logs and counts each reload of subject.
-func (s *server) reloaded(subject string) func(error) {
-	count := s.metrics.Reloads(subject)
-	return func(err error) {
-		count(err)
-		if err != nil {
-			s.log.Error("reload failed; the last good version stays in force", "subject", subject, "error", brief(err))
-		} else {
-			s.log.Info("reloaded", "subject", subject)
-		}
-	}
-}
-
-// brief words an error, which may list thousands of problems, for a log line or a reply.
-func brief(err error) string {
-	const most = 4000 // bytes
-	text := err.Error()
-	if len(text) > most {
-		text = text[:most] + "..."
-	}
-	return validText(text)
-}
-
 func (s *server) serve(ctx context.Context) error {
-	grpcListener, err := s.listen("--listen", s.Listen)
+	grpcListener, err := s.access.Listen("--listen", s.Listen)
 	if err != nil {
 		return err
 	}
@@ -117,16 +82,16 @@ func (s *server) serve(ctx context.Context) error {
 	failed := make(chan error, 2)
 	httpServer, httpAddr := &http.Server{}, Off
 	if s.HTTPListen != Off {
-		httpListener, err := s.listen("--http-listen", s.HTTPListen)
+		httpListener, err := s.access.Listen("--http-listen", s.HTTPListen)
 		if err != nil {
 			return err
 		}
-		httpServer, httpAddr = s.newHTTPServer(httpListener.Addr()), address(httpListener)
-		go func() { failed <- httpServer.Serve(s.access.secure(httpListener)) }()
+		httpServer, httpAddr = s.newHTTPServer(), access.Address(httpListener)
+		go func() { failed <- httpServer.Serve(s.access.SecureHTTP(httpListener)) }()
 	}
 	grpcServer := s.newGRPCServer()
 	go func() { failed <- grpcServer.Serve(grpcListener) }()
-	s.log.Info("listening", "grpc", address(grpcListener), "http", httpAddr)
+	s.log.Info("listening", "grpc", access.Address(grpcListener), "http", httpAddr)
 
 	select {
 	case err = <-failed:
@@ -151,7 +116,7 @@ func (s *server) drain(grpcServer *grpc.Server, httpServer *http.Server, delay t
 	deadline, cancel := context.WithTimeout(context.Background(), stopTimeout)
 	defer cancel()
 	context.AfterFunc(deadline, grpcServer.Stop)
-	s.health.endWatches()
+	s.health.EndWatches()
 	var stopped sync.WaitGroup
 	stopped.Go(grpcServer.GracefulStop)
 	if httpServer.Shutdown(deadline) != nil {

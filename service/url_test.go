@@ -148,7 +148,7 @@ func TestURLProblemsStopTheStart(t *testing.T) {
 	for want, policies := range map[string][]string{
 		"503 Service Unavailable": {newOrigin(t, down).URL},
 		"no policy":               {newOrigin(t, tagged("a", "")).URL},
-		"maxRetrys":               {newOrigin(t, tagged("a", badPolicy)).URL, good},
+		"maxRetrys":               {newOrigin(t, tagged("a", badPolicy)).URL},
 		"no such file":            {newOrigin(t, tagged("a", fixedPolicy(1))).URL, good + ".missing"},
 		"too many redirects":      {newOrigin(t, http.RedirectHandler("/", http.StatusFound).ServeHTTP).URL},
 	} {

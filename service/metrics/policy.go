@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
-	"github.com/prometheus/client_golang/prometheus/promhttp"
 	dto "github.com/prometheus/client_model/go"
 
 	"github.com/retry-decider/decider/decide"
@@ -24,7 +23,7 @@ const (
 // Policy counts what happens under one policy, and serves the series as it asks.
 type Policy struct {
 	http.Handler
-	*Metrics
+	metrics *Metrics
 	version string
 	groups  map[string]prometheus.Counter // each group's exhausted calls
 }
@@ -33,11 +32,8 @@ type Policy struct {
 // previous is nil for the first policy.
 func (m *Metrics) ForPolicy(p *decide.Policy, loaded time.Time, previous *Policy) *Policy {
 	next := &Policy{
-		Handler: promhttp.HandlerFor(labeled{m.registry, p.File().Metrics.Labels}, promhttp.HandlerOpts{
-			MaxRequestsInFlight: 8,
-			DisableCompression:  true, // a compressor's megabyte of memory is not worth a page this small
-		}),
-		Metrics: m,
+		Handler: m.Handler(p.File().Metrics.Labels),
+		metrics: m,
 		version: p.Version(),
 		groups:  map[string]prometheus.Counter{policy.BaseName: m.exhausted.WithLabelValues(policy.BaseName)},
 	}
@@ -60,10 +56,8 @@ func (m *Metrics) ForPolicy(p *decide.Policy, loaded time.Time, previous *Policy
 
 // Decided counts a decision of this policy.
 func (p *Policy) Decided(d *decide.Decision) {
-	p.decisions[d.Reason][d.Classification.Class].Inc()
-	if d.Action == decide.Retry {
-		p.delay.Observe(float64(d.DelayMs))
-	} else if d.Reason == decide.RetriesExhausted {
+	p.metrics.decided(d)
+	if d.Reason == decide.RetriesExhausted {
 		p.groups[d.Group].Inc()
 	}
 }
@@ -74,13 +68,13 @@ func (p *Policy) Reported(group string, status uint32, success bool) {
 		group = unknownGroup
 	}
 	// A new series would otherwise keep the whole request in memory.
-	p.attempts.WithLabelValues(strings.Clone(group), statusLabel(int(status)), strconv.FormatBool(success)).Inc()
+	p.metrics.attempts.WithLabelValues(strings.Clone(group), statusLabel(int(status)), strconv.FormatBool(success)).Inc()
 }
 
 // statusLabel spells a status that is registered, or that providers and proxies
 // use. The other 800 or so share a label for each hundred, such as 4xx.
 func statusLabel(status int) string {
-	unofficial := status == 498 || status == 499 || 520 <= status && status <= 530 || status == 598 || status == 599
+	unofficial := status == 498 || status == 499 || (520 <= status && status <= 530) || status == 598 || status == 599
 	if status == 0 || unofficial || http.StatusText(status) != "" {
 		return strconv.Itoa(status)
 	}
@@ -104,8 +98,12 @@ func (l labeled) Gather() ([]*dto.MetricFamily, error) {
 		for _, metric := range family.Metric {
 			// A series' own label wins, as go_info's version must.
 			pairs := slices.Concat(metric.Label, added)
-			slices.SortStableFunc(pairs, func(a, b *dto.LabelPair) int { return strings.Compare(a.GetName(), b.GetName()) })
-			metric.Label = slices.CompactFunc(pairs, func(a, b *dto.LabelPair) bool { return a.GetName() == b.GetName() })
+			slices.SortStableFunc(pairs, func(a, b *dto.LabelPair) int {
+				return strings.Compare(a.GetName(), b.GetName())
+			})
+			metric.Label = slices.CompactFunc(pairs, func(a, b *dto.LabelPair) bool {
+				return a.GetName() == b.GetName()
+			})
 		}
 	}
 	return families, err

@@ -1,53 +1,39 @@
-// Package reload keeps the policy and other files up to date while the service runs.
-// The first load must succeed. After it, the last good content stays in force.
-//
-// It polls by path and uses no file events, which editors, ConfigMap swaps and
-// network volumes each lose in their own way. SIGHUP makes every poll happen at once.
 package reload
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"os"
-	"os/signal"
 	"slices"
-	"syscall"
 	"time"
-
-	"github.com/retry-decider/decider/decide/policy"
-	"github.com/retry-decider/decider/service/policyfile"
 )
 
-// A change is loaded once it has been read this many times in a row, so that a
-// file is not taken while it is being written: 0.4 to 0.6 s after the last write.
 const (
-	fileInterval = 200 * time.Millisecond
-	equalReads   = 3
+	fileInterval = 100 * time.Millisecond
+	// settleTime is how long a file must stay the same before it is loaded. Half a
+	// YAML file is often valid, so a file must not be loaded while it is written.
+	settleTime = 400 * time.Millisecond
+	// maxUnsettled is how long a run of quick renames can keep all of its files out.
+	maxUnsettled = 800 * time.Millisecond
+	// A file that a writer has open is waited for, but not for ever, since some
+	// programs never close the files that they write.
+	maxWriterPause        = 30 * time.Second
+	maxWriterPauseAtStart = time.Second
 )
 
 // Files passes the contents of paths to load, and returns any error. Then, until
-// ctx ends, it does the same after each change, and tells reloaded how that went.
-func Files(ctx context.Context, paths []string, load func(contents [][]byte) error, reloaded func(error)) error {
-	taken := read(paths)
-	if err := taken.passTo(load); err != nil {
+// ctx ends, it does the same after each finished change and each forced poll, and
+// tells reloaded how that went. A file may have at most 1 MiB.
+func (p *Poller) Files(ctx context.Context, paths []string, load func([][]byte) error, reloaded func(error)) error {
+	if slices.ContainsFunc(paths, readsOnce) {
+		return read(paths).passTo(load)
+	}
+	w := newWatch(paths)
+	if err := w.loaded.passTo(load); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(paths, readsOnce) {
-		return nil
-	}
-	seen, times := taken, 0
-	poll(ctx, fileInterval, func(forced bool) {
-		now := read(paths)
-		// A file that another replaces while it waits hands on its count. Otherwise a
-		// run of quick renames would keep all of them out until it ended.
-		if !now.equal(seen) && (seen.equal(taken) || !now.replaces(seen)) {
-			times = 0
-		}
-		seen = now
-		if times++; forced || times >= equalReads && !seen.equal(taken) {
-			taken = seen
-			reloaded(taken.passTo(load))
+	p.Every(ctx, fileInterval, func(forced bool) {
+		if next := w.poll(time.Now(), forced); next != nil {
+			reloaded(next.passTo(load))
 		}
 	})
 	return nil
@@ -59,64 +45,97 @@ func readsOnce(path string) bool {
 	return err == nil && !info.Mode().IsRegular()
 }
 
-// poll starts calling check at each interval and on SIGHUP, until ctx ends.
-func poll(ctx context.Context, interval time.Duration, check func(forced bool)) {
-	hangup := make(chan os.Signal, 1)
-	signal.Notify(hangup, syscall.SIGHUP)
-	go func() {
-		defer signal.Stop(hangup)
-		for {
-			select {
-			case <-time.After(interval):
-				check(false)
-			case <-hangup:
-				check(true)
-			case <-ctx.Done():
-				return
-			}
+// watch tells when a change to some files is finished.
+type watch struct {
+	paths  []string
+	loaded *snapshot // the last one passed on, whether or not it was valid
+	latest *snapshot
+	since  time.Time // when the files last changed
+	forced bool      // load latest once it settles, even if it equals loaded
+
+	// alwaysOpen is set while the loaded files look open for writing. That then says
+	// nothing of a change: a program keeps them open, or they are on a network volume.
+	alwaysOpen bool
+
+	// earlier is a change that waits to be loaded. Its files are kept open, to see
+	// whether they are written to even after others have taken their paths.
+	earlier      *openFiles
+	earlierSince time.Time
+}
+
+func newWatch(paths []string) *watch {
+	deadline := time.Now().Add(maxWriterPauseAtStart)
+	for findWriters(paths) == someWriter && time.Now().Before(deadline) {
+		time.Sleep(fileInterval)
+	}
+	first := read(paths)
+	return &watch{paths: paths, loaded: first, latest: first, alwaysOpen: findWriters(paths) == someWriter}
+}
+
+// poll reads the files, and returns what to load, or nil.
+func (w *watch) poll(now time.Time, forced bool) *snapshot {
+	current := read(w.paths)
+	if !current.untouchedSince(w.latest) {
+		w.since = now
+	}
+	w.latest = current
+	w.forced = w.forced || forced
+
+	if current.sameContents(w.loaded) && !w.forced {
+		w.dropEarlier()
+		w.loaded = current
+		w.alwaysOpen = w.alwaysOpen && findWriters(w.paths) == someWriter
+		return nil
+	}
+	if w.isFinished(now.Sub(w.since)) {
+		w.dropEarlier()
+		w.loaded, w.forced = current, false
+		w.alwaysOpen = findWriters(w.paths) == someWriter
+		return current
+	}
+	return w.pollEarlier(now)
+}
+
+// isFinished reports whether latest, which has stayed the same for quiet, is whole.
+func (w *watch) isFinished(quiet time.Duration) bool {
+	switch findWriters(w.paths) {
+	case someWriter:
+		if !w.alwaysOpen {
+			return quiet >= maxWriterPause
 		}
-	}()
-}
-
-// reading is the contents of some files, or why one could not be read.
-type reading struct {
-	contents [][]byte
-	first    os.FileInfo // of the first path, if all were read
-	err      error
-}
-
-func read(paths []string) (r reading) {
-	for _, path := range paths {
-		data, err := readFile(path)
-		if err != nil {
-			return reading{err: err}
+	case noWriter:
+		// The writer may have finished only after latest was read.
+		if !read(w.paths).untouchedSince(w.latest) {
+			return false
 		}
-		r.contents = append(r.contents, data)
+		// A new file that its writer has closed needs no wait, if someone says that it is ready.
+		if w.forced && w.latest.replaces(w.loaded) {
+			return true
+		}
 	}
-	r.first, _ = os.Stat(paths[0])
-	return r
+	return quiet >= settleTime
 }
 
-func readFile(path string) ([]byte, error) {
-	data, err := policyfile.Read(path)
-	if len(data) > policy.MaxBytes {
-		return nil, fmt.Errorf("%s is larger than the limit of 1 MiB", path)
+// pollEarlier returns an earlier change that has proved whole, or nil.
+func (w *watch) pollEarlier(now time.Time) *snapshot {
+	if w.earlier == nil {
+		w.earlier, w.earlierSince = keepOpen(w.paths), now
+		return nil
 	}
-	return data, err
-}
-
-func (r reading) equal(other reading) bool {
-	return slices.EqualFunc(r.contents, other.contents, bytes.Equal) && fmt.Sprint(r.err) == fmt.Sprint(other.err)
-}
-
-// replaces reports whether r is of a new file at the same path.
-func (r reading) replaces(earlier reading) bool {
-	return r.first != nil && earlier.first != nil && !os.SameFile(r.first, earlier.first)
-}
-
-func (r reading) passTo(load func([][]byte) error) error {
-	if r.err != nil {
-		return r.err
+	if now.Sub(w.earlierSince) < maxUnsettled {
+		return nil
 	}
-	return load(r.contents)
+	defer w.dropEarlier()
+	if !w.latest.replaces(w.earlier.first) || !w.earlier.isFinished() {
+		return nil
+	}
+	w.loaded = w.earlier.first
+	return w.loaded
+}
+
+func (w *watch) dropEarlier() {
+	if w.earlier != nil {
+		w.earlier.close()
+		w.earlier = nil
+	}
 }

@@ -3,16 +3,13 @@
 package serve
 
 import (
-	"context"
-	"log/slog"
 	"os"
-	"os/signal"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retry-decider/decider/cmd/decider/internal/cli"
+	"github.com/retry-decider/decider/cmd/decider/internal/daemon"
 	"github.com/retry-decider/decider/service"
 )
 
@@ -22,12 +19,12 @@ const softMemoryLimit = 160 << 20
 
 // Command returns the command "decider serve".
 func Command() *cobra.Command {
-	var flags serveFlags
+	var f flags
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve decisions over gRPC and HTTP",
 		Long: `Serve decisions over gRPC and HTTP. The policy, the tokens and the TLS files are
-loaded again when they change, and at once on SIGHUP.
+loaded again when they change, and on SIGHUP.
 
 An ADDR is host:port or unix:///path. A flag that is not given is read from the
 environment: --http-listen from DECIDER_HTTP_LISTEN, and so on.`,
@@ -36,34 +33,23 @@ environment: --http-listen from DECIDER_HTTP_LISTEN, and so on.`,
   decider serve --policy https://config.example.com/retry.yaml --policy fallback.yaml
   decider serve --listen :7429 --tls-cert tls.crt --tls-key tls.key --tokens-file tokens`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := flags.resolve(cmd.Flags()); err != nil {
-				return cli.Usage(err)
-			}
-			if os.Getenv("GOMEMLIMIT") == "" {
-				debug.SetMemoryLimit(softMemoryLimit)
-			}
-			return service.Run(untilSignal(cmd.Context()), flags.Config, slog.New(flags.logHandler(cmd.ErrOrStderr())))
-		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd, &f) },
 	}
-	flags.define(cmd.Flags())
+	f.define(cmd.Flags())
 	return cmd
 }
 
-// untilSignal ends ctx on SIGTERM or Ctrl-C. Further signals do not cut the drain
-// short, since wrappers such as timeout deliver each one twice.
-func untilSignal(ctx context.Context) context.Context {
-	// Neither a reload with nothing to reload nor a closed log pipe stops the service.
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGPIPE)
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	ctx, cancel := context.WithCancelCause(ctx)
-	go func() {
-		if <-signals == os.Interrupt {
-			cancel(service.ErrInterrupted)
-		} else {
-			cancel(nil)
-		}
-	}()
-	return ctx
+func run(cmd *cobra.Command, f *flags) error {
+	if err := f.resolve(cmd.Flags()); err != nil {
+		return cli.Usage(err)
+	}
+	log, err := f.log.Logger(cmd.ErrOrStderr())
+	if err != nil {
+		return cli.Usage(err)
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(softMemoryLimit)
+	}
+	f.config.Reload = daemon.Hangups()
+	return service.Run(daemon.UntilSignal(cmd.Context()), f.config, log)
 }

@@ -1,4 +1,4 @@
-package reload
+package livepolicy
 
 import (
 	"bytes"
@@ -12,15 +12,14 @@ import (
 	"time"
 
 	"github.com/retry-decider/decider/decide/policy"
+	"github.com/retry-decider/decider/service/access"
+	"github.com/retry-decider/decider/service/reload"
 )
 
 const (
 	fetchTimeout = 10 * time.Second // for a whole request, the body included
 	maxRedirects = 5
 )
-
-// errDown marks a failure to get any content from the URL, as against bad content.
-var errDown = errors.New("cannot fetch the policy")
 
 var (
 	// A long run of characters in a path may be a key, as in a secret gist's address. So may a parameter.
@@ -42,8 +41,9 @@ type remote struct {
 
 func newRemote(address, tokenFile string) (*remote, error) {
 	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {
-		return nil, errors.New("the policy's URL is not valid; write http(s)://host/path with special characters percent-encoded, or a file's path")
+	if err != nil || u.Host == "" || (u.Scheme != "http" && u.Scheme != "https") {
+		return nil, errors.New("the policy's URL is not valid; " +
+			"write http(s)://host/path with special characters percent-encoded, or a file's path")
 	}
 	if tokenFile != "" {
 		if _, err := readToken(tokenFile); err != nil {
@@ -77,14 +77,15 @@ func (r *remote) poll(ctx context.Context, forced bool, load func([]byte) error)
 	data, validators, err := r.fetch(ctx)
 	changed := r.data == nil || !bytes.Equal(data, r.data)
 	if err != nil {
-		err = fmt.Errorf("%w from %s: %s", errDown, r.name, quoted.ReplaceAllString(err.Error(), "***"))
+		err = fmt.Errorf("cannot fetch the policy from %s: %s", r.name, quoted.ReplaceAllString(err.Error(), "***"))
 	} else if changed {
 		err = load(data)
 	}
 	if err == nil {
 		r.data, r.validators = data, validators
 	}
-	news, r.failing = forced || changed || r.failing, err != nil
+	news = forced || changed || r.failing
+	r.failing = err != nil
 	return news, err
 }
 
@@ -130,4 +131,17 @@ func validatorsOf(response http.Header) http.Header {
 		validators.Set("If-Modified-Since", modified)
 	}
 	return validators
+}
+
+// readToken returns the first token of a file.
+func readToken(path string) (string, error) {
+	data, err := reload.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	tokens, err := access.ParseTokens(path, data)
+	if err != nil {
+		return "", err
+	}
+	return tokens[0], nil
 }

@@ -1,4 +1,4 @@
-package service
+package access
 
 import (
 	"errors"
@@ -10,12 +10,13 @@ import (
 	"syscall"
 )
 
-// listen opens the address that flag gave.
-func (s *server) listen(flag, addr string) (listener net.Listener, err error) {
+// Listen opens addr, which is host:port or unix:///path. It refuses an address beyond
+// loopback unless callers must authenticate, or AllowUnauthenticated is set. Errors name flag.
+func (c *Control) Listen(flag, addr string) (listener net.Listener, err error) {
 	if path, isSocket := strings.CutPrefix(addr, "unix:"); isSocket {
 		listener, err = listenUnix(strings.TrimPrefix(path, "//"))
 	} else {
-		listener, err = s.listenTCP(addr)
+		listener, err = c.listenTCP(addr)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s %q: %w", flag, addr, err)
@@ -23,7 +24,7 @@ func (s *server) listen(flag, addr string) (listener net.Listener, err error) {
 	return listener, nil
 }
 
-func (s *server) listenTCP(addr string) (net.Listener, error) {
+func (c *Control) listenTCP(addr string) (net.Listener, error) {
 	if _, port, _ := net.SplitHostPort(addr); port == "" {
 		return nil, errors.New("write host:port or unix:///path")
 	}
@@ -32,10 +33,12 @@ func (s *server) listenTCP(addr string) (net.Listener, error) {
 	case err != nil:
 		return nil, err
 	case resolved.IP.IsLoopback():
-	case !s.access.authenticates() && !s.AllowUnauthenticated:
-		return nil, errors.New("other machines could call this address; give --tokens-file or --tls-client-ca, or accept that with --allow-unauthenticated")
-	case s.access.hasTokens() && !s.access.hasTLS():
-		s.log.Warn("tokens cross the network in the clear; give --tls-cert and --tls-key unless a mesh encrypts", "address", addr)
+	case !c.mayBeReachedRemotely():
+		return nil, errors.New("other machines could call this address; " +
+			"give --tokens-file or --tls-client-ca, or accept that with --allow-unauthenticated")
+	case c.HasTokens() && !c.HasTLS():
+		c.log.Warn("tokens cross the network in the clear; give --tls-cert and --tls-key unless a mesh encrypts",
+			"address", addr)
 	}
 	return net.Listen("tcp", resolved.String())
 }
@@ -43,9 +46,9 @@ func (s *server) listenTCP(addr string) (net.Listener, error) {
 // listenUnix makes a socket for its owner and group. It replaces one that a crash
 // left behind, but never a socket in use or any other file.
 func listenUnix(path string) (net.Listener, error) {
-	const longest = 103 // on macOS; Linux takes 107
-	if path == "" || len(path) > longest {
-		return nil, fmt.Errorf("a socket's path must have from 1 to %d bytes", longest)
+	const maxPathBytes = 103 // on macOS; Linux takes 107
+	if path == "" || len(path) > maxPathBytes {
+		return nil, fmt.Errorf("a socket's path must have from 1 to %d bytes", maxPathBytes)
 	}
 	if info, err := os.Lstat(path); err == nil && info.Mode().Type() == fs.ModeSocket {
 		if conn, err := net.Dial("unix", path); err == nil {
@@ -64,8 +67,8 @@ func listenUnix(path string) (net.Listener, error) {
 	return listener, nil
 }
 
-// address spells where a listener listens, as clients take it.
-func address(listener net.Listener) string {
+// Address spells where a listener listens, as clients take it.
+func Address(listener net.Listener) string {
 	addr := listener.Addr().String()
 	switch {
 	case listener.Addr().Network() != "unix":

@@ -1,7 +1,10 @@
-package service
+// Package health tells load balancers, over gRPC and HTTP, whether a server takes calls.
+package health
 
 import (
 	"context"
+	"io"
+	"net/http"
 
 	"google.golang.org/grpc/health"
 	"google.golang.org/grpc/health/grpc_health_v1"
@@ -9,28 +12,30 @@ import (
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 )
 
-// healthService is gRPC's own, but it needs no token and its watches can be ended.
+// Service is gRPC's own health service, but it needs no token and its watches can be ended.
+// It is also the handler of /healthz. Shutdown starts a drain.
 // A failed reload does not change it: the last good policy still serves.
-type healthService struct {
+type Service struct {
 	*health.Server
 	watches    context.Context
 	endWatches context.CancelFunc
 }
 
-func newHealth() *healthService {
-	h := &healthService{Server: health.NewServer()}
+// New returns a Service that is serving.
+func New() *Service {
+	h := &Service{Server: health.NewServer()}
 	h.watches, h.endWatches = context.WithCancel(context.Background())
 	h.SetServingStatus(deciderv1.DeciderService_ServiceDesc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
 	return h
 }
 
 // AuthFuncOverride exempts the service from go-grpc-middleware's authentication.
-func (*healthService) AuthFuncOverride(ctx context.Context, _ string) (context.Context, error) {
+func (*Service) AuthFuncOverride(ctx context.Context, _ string) (context.Context, error) {
 	return ctx, nil
 }
 
-// Watch returns on endWatches. An open stream would hold up a graceful stop.
-func (h *healthService) Watch(in *grpc_health_v1.HealthCheckRequest, stream grpc_health_v1.Health_WatchServer) error {
+// Watch returns on EndWatches. An open stream would hold up a graceful stop.
+func (h *Service) Watch(in *grpc_health_v1.HealthCheckRequest, stream grpc_health_v1.Health_WatchServer) error {
 	ctx, cancel := context.WithCancel(stream.Context())
 	defer cancel()
 	defer context.AfterFunc(h.watches, cancel)()
@@ -42,9 +47,17 @@ func (h *healthService) Watch(in *grpc_health_v1.HealthCheckRequest, stream grpc
 	return err
 }
 
-func (h *healthService) serving(ctx context.Context) bool {
-	reply, _ := h.Check(ctx, &grpc_health_v1.HealthCheckRequest{})
-	return reply.GetStatus() == grpc_health_v1.HealthCheckResponse_SERVING
+// EndWatches ends each open Watch, and all later ones.
+func (h *Service) EndWatches() { h.endWatches() }
+
+// ServeHTTP answers 200, or 503 after Shutdown.
+func (h *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	reply, _ := h.Check(r.Context(), &grpc_health_v1.HealthCheckRequest{})
+	if reply.GetStatus() != grpc_health_v1.HealthCheckResponse_SERVING {
+		http.Error(w, "draining", http.StatusServiceUnavailable)
+		return
+	}
+	_, _ = io.WriteString(w, "ok\n")
 }
 
 type watchStream struct {

@@ -1,4 +1,5 @@
-package reload
+// Package livepolicy keeps a policy up to date with its file and its URL.
+package livepolicy
 
 import (
 	"context"
@@ -10,11 +11,12 @@ import (
 	"time"
 
 	"github.com/retry-decider/decider/decide"
+	"github.com/retry-decider/decider/service/reload"
 )
 
 // Config says where the policy comes from. With no File and no URL it is the built-in one.
 type Config struct {
-	// File is the policy's path. Beside a URL, it is in force until the URL first answers.
+	// File is the policy's path. Beside a URL, it is in force until the URL first gives a good policy.
 	File string
 	// URL is polled for the policy.
 	URL string
@@ -34,14 +36,11 @@ type Status struct {
 	ErrTime  time.Time
 }
 
-// Watcher keeps a policy up to date. Set its exported fields, then call Start.
-type Watcher struct {
+type watcher struct {
 	Config
-	Log *slog.Logger
-	// Publish gets each new status, one at a time.
-	Publish func(Status)
-	// FileReloaded and URLReloaded are told the outcome of each reload.
-	FileReloaded, URLReloaded func(error)
+	poller   *reload.Poller
+	log      *slog.Logger
+	onStatus func(Status)
 
 	mu        sync.Mutex
 	file, url source
@@ -53,21 +52,25 @@ type source struct {
 	name   string
 	policy *decide.Policy // the last good one
 	err    error          // of the latest load
+	report func(error)    // logs and counts a reload
 }
 
-// Start publishes the first status, or returns why there is no policy to start on.
-// It then follows changes in the background until ctx ends.
-func (w *Watcher) Start(ctx context.Context) error {
+// Watch passes the first status to onStatus, or returns why there is no policy to start
+// on. It then passes on each new status, one at a time, until ctx ends.
+func Watch(ctx context.Context, config Config, poller *reload.Poller, log *slog.Logger, onStatus func(Status)) error {
+	w := &watcher{Config: config, poller: poller, log: log, onStatus: onStatus}
+	w.file.report = poller.Reporter("policy_file")
+	w.url.report = poller.Reporter("policy_url")
 	if w.File != "" {
-		err := Files(ctx, []string{w.File},
+		err := poller.Files(ctx, []string{w.File},
 			func(contents [][]byte) error { return w.load(&w.file, w.File, contents[0]) },
-			func(err error) { w.reloaded(&w.file, err, w.FileReloaded) })
+			func(err error) { w.reloaded(&w.file, err) })
 		if err != nil {
 			return err
 		}
 	}
 	if w.URL != "" {
-		if err := w.startURL(ctx); err != nil {
+		if err := w.watchURL(ctx); err != nil {
 			return err
 		}
 	}
@@ -77,28 +80,31 @@ func (w *Watcher) Start(ctx context.Context) error {
 	return nil
 }
 
-func (w *Watcher) startURL(ctx context.Context) error {
+func (w *watcher) watchURL(ctx context.Context) error {
 	remote, err := newRemote(w.URL, w.TokenFile)
 	if err != nil {
 		return err
 	}
 	load := func(data []byte) error { return w.load(&w.url, remote.name, data) }
 	if _, err := remote.poll(ctx, true, load); err != nil {
-		if w.File == "" || !errors.Is(err, errDown) {
+		if w.File == "" {
 			return err
 		}
-		w.reloaded(&w.url, err, w.URLReloaded)
+		// Whatever running replicas survive, such as a maintenance page, a new one must start in.
+		w.reloaded(&w.url, err)
 	}
 	// Replicas that start together drift apart.
-	poll(ctx, w.Interval-rand.N(w.Interval/10+1), func(forced bool) {
-		if news, err := remote.poll(ctx, forced, load); news && ctx.Err() == nil {
-			w.reloaded(&w.url, err, w.URLReloaded)
+	interval := w.Interval - rand.N(w.Interval/10+1)
+	w.poller.Every(ctx, interval, func(forced bool) {
+		news, err := remote.poll(ctx, forced, load)
+		if news && ctx.Err() == nil {
+			w.reloaded(&w.url, err)
 		}
 	})
 	return nil
 }
 
-func (w *Watcher) load(into *source, name string, data []byte) error {
+func (w *watcher) load(into *source, name string, data []byte) error {
 	p, err := decide.Load(name, data)
 	if err != nil {
 		return err
@@ -109,18 +115,19 @@ func (w *Watcher) load(into *source, name string, data []byte) error {
 	return nil
 }
 
-func (w *Watcher) reloaded(from *source, err error, tell func(error)) {
+func (w *watcher) reloaded(from *source, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if from.err = err; err != nil {
+	from.err = err
+	if err != nil {
 		w.status.ErrTime = time.Now()
 	}
-	tell(err)
+	from.report(err)
 	w.publish()
 }
 
 // publish puts the best policy in force. The caller holds the lock.
-func (w *Watcher) publish() {
+func (w *watcher) publish() {
 	best := w.url
 	if best.policy == nil {
 		best = w.file
@@ -138,33 +145,33 @@ func (w *Watcher) publish() {
 		s.Warnings = sync.OnceValue(func() []string { return warnings(best.policy) })
 	}
 	s.Policy, s.Source, s.Err = best.policy, best.name, errors.Join(w.url.err, w.file.err)
-	w.Publish(*s)
+	w.onStatus(*s)
 	if !isNew {
 		return
 	}
-	w.Log.Info("policy in force", "source", s.Source, "version", s.Policy.Version())
+	w.log.Info("policy in force", "source", s.Source, "version", s.Policy.Version())
 	if first {
 		w.logWarnings(*s)
 	} else {
-		go w.logWarnings(*s) // a large policy's take long enough to hold up the next reload
+		go w.logWarnings(*s) // linting a large policy takes long enough to hold up the next reload
 	}
 }
 
-func (w *Watcher) logWarnings(s Status) {
+func (w *watcher) logWarnings(s Status) {
 	for _, warning := range s.Warnings() {
-		w.Log.Warn("policy warning", "version", s.Policy.Version(), "warning", warning)
+		w.log.Warn("policy warning", "version", s.Policy.Version(), "warning", warning)
 	}
 }
 
 // warnings lists no more than suits a log or a reply.
 func warnings(p *decide.Policy) (texts []string) {
-	const most = 100
+	const maxWarnings = 100
 	all := p.Warnings()
-	for _, warning := range all[:min(len(all), most)] {
+	for _, warning := range all[:min(len(all), maxWarnings)] {
 		texts = append(texts, warning.String())
 	}
-	if len(all) > most {
-		texts = append(texts, fmt.Sprintf("and %d more; decider check lists them all", len(all)-most))
+	if len(all) > maxWarnings {
+		texts = append(texts, fmt.Sprintf("and %d more; decider check lists them all", len(all)-maxWarnings))
 	}
 	return texts
 }

@@ -1,9 +1,12 @@
-package service
+// Package api answers the calls of DeciderService with a live policy, and counts and
+// logs them. It knows no transport.
+package api
 
 import (
 	"context"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -17,12 +20,20 @@ import (
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 	"github.com/retry-decider/decider/service/convert"
 	"github.com/retry-decider/decider/service/decisionlog"
+	"github.com/retry-decider/decider/service/livepolicy"
 	"github.com/retry-decider/decider/service/metrics"
 	"github.com/retry-decider/decider/service/reload"
 )
 
-// api implements DeciderService, for gRPC and HTTP alike.
-type api struct {
+// Config holds the flags of the same names.
+type Config struct {
+	Policy            livepolicy.Config
+	DecisionLog       string // a path, or "" for no log
+	DecisionLogBodies bool
+}
+
+// Service implements DeciderService. It is safe for concurrent use.
+type Service struct {
 	deciderv1.UnimplementedDeciderServiceServer
 	current atomic.Pointer[inForce]
 
@@ -35,11 +46,47 @@ type api struct {
 
 // inForce is all that depends on the policy. A call loads it once, and so sees one whole policy.
 type inForce struct {
-	reload.Status
+	livepolicy.Status
 	series *metrics.Policy
 }
 
-func (a *api) publish(s reload.Status) {
+// Start loads the policy, follows its changes until ctx ends, and opens the decision log.
+func Start(
+	ctx context.Context, config Config, poller *reload.Poller, m *metrics.Metrics, log *slog.Logger,
+) (*Service, error) {
+	a := &Service{metrics: m, log: log, debug: log.Enabled(ctx, slog.LevelDebug), logBodies: config.DecisionLogBodies}
+	if err := livepolicy.Watch(ctx, config.Policy, poller, log, a.publish); err != nil {
+		return nil, err
+	}
+	if config.DecisionLog != "" {
+		writer, err := decisionlog.Open(config.DecisionLog, m.LogDropped.Add, log)
+		if err != nil {
+			return nil, fmt.Errorf("--decision-log: %w", err)
+		}
+		a.decisions = writer
+	}
+	return a, nil
+}
+
+// Close writes what is left of the decision log.
+func (a *Service) Close() {
+	if a.decisions != nil {
+		a.decisions.Close()
+	}
+}
+
+// MetricsHandler returns the handler of the metrics if the policy in force serves
+// them at path, and otherwise nil.
+func (a *Service) MetricsHandler(path string) http.Handler {
+	current := a.current.Load()
+	settings := &current.Policy.File().Metrics
+	if !settings.Enabled || path != settings.Endpoint {
+		return nil
+	}
+	return current.series
+}
+
+func (a *Service) publish(s livepolicy.Status) {
 	var previous *metrics.Policy
 	if old := a.current.Load(); old != nil {
 		previous = old.series
@@ -47,7 +94,8 @@ func (a *api) publish(s reload.Status) {
 	a.current.Store(&inForce{s, a.metrics.ForPolicy(s.Policy, s.LoadTime, previous)})
 }
 
-func (a *api) Decide(_ context.Context, in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
+// Decide answers one question. Any error is a gRPC status.
+func (a *Service) Decide(_ context.Context, in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
 	current, req, now := a.current.Load(), convert.Request(in), time.Now()
 	d, err := current.Policy.Decide(&req, now)
 	if err != nil {
@@ -68,7 +116,7 @@ func (a *api) Decide(_ context.Context, in *deciderv1.DecideRequest) (*deciderv1
 	return convert.Response(&d), nil
 }
 
-func (a *api) logDecision(req *decide.Request, d *decide.Decision) {
+func (a *Service) logDecision(req *decide.Request, d *decide.Decision) {
 	var maxRetries any = d.MaxRetries
 	if d.MaxRetries == decide.Unlimited {
 		maxRetries = "unlimited"
@@ -80,7 +128,8 @@ func (a *api) logDecision(req *decide.Request, d *decide.Decision) {
 		"policy_version", d.PolicyVersion)
 }
 
-func (a *api) Report(_ context.Context, in *deciderv1.ReportRequest) (*deciderv1.ReportResponse, error) {
+// Report counts and logs the outcome of a retry.
+func (a *Service) Report(_ context.Context, in *deciderv1.ReportRequest) (*deciderv1.ReportResponse, error) {
 	if err := decide.ValidateAttempt(in.Attempt, in.Status); err != nil {
 		return nil, status.Error(codes.InvalidArgument, err.Error())
 	}
@@ -95,11 +144,16 @@ func (a *api) Report(_ context.Context, in *deciderv1.ReportRequest) (*deciderv1
 	return &deciderv1.ReportResponse{}, nil
 }
 
-func (a *api) GetPolicy(context.Context, *deciderv1.GetPolicyRequest) (*deciderv1.GetPolicyResponse, error) {
+// GetPolicy describes the policy in force.
+func (a *Service) GetPolicy(context.Context, *deciderv1.GetPolicyRequest) (*deciderv1.GetPolicyResponse, error) {
 	s := a.current.Load()
-	out := &deciderv1.GetPolicyResponse{Version: s.Policy.Version(), Source: validText(s.Source), LoadTime: timestamppb.New(s.LoadTime)}
+	out := &deciderv1.GetPolicyResponse{
+		Version:  s.Policy.Version(),
+		Source:   validText(s.Source),
+		LoadTime: timestamppb.New(s.LoadTime),
+	}
 	if s.Err != nil {
-		out.LastError, out.LastErrorTime = brief(s.Err), timestamppb.New(s.ErrTime)
+		out.LastError, out.LastErrorTime = reload.Brief(s.Err), timestamppb.New(s.ErrTime)
 	}
 	for _, group := range s.Policy.File().Groups {
 		out.Groups = append(out.Groups, group.Name)

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package reload
+
+import "os"
+
+func writersOf(*os.File) writers { return unknownWriters }
