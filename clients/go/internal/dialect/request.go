@@ -1,0 +1,119 @@
+package dialect
+
+import (
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+var (
+	inferencePath     = anyOf(InferencePaths)
+	embeddingPath     = anyOf(EmbeddingPaths)
+	transcriptionPath = anyOf(TranscriptionPaths)
+	asyncPath         = regexp.MustCompile(AsyncPathPattern)
+	embeddingModel    = regexp.MustCompile(EmbeddingModelPattern)
+	credentialName    = regexp.MustCompile(CredentialNamePattern)
+
+	// ModelInPath finds the model in an escaped path, as its first group.
+	ModelInPath = regexp.MustCompile(ModelInPathPattern)
+)
+
+func anyOf(patterns []string) *regexp.Regexp {
+	return regexp.MustCompile(strings.Join(patterns, "|"))
+}
+
+// RequestInfo is what a request's method, path, headers and body say about it.
+type RequestInfo struct {
+	// Inference says that the call creates nothing but its answer. Only its 2xx is checked.
+	Inference bool
+	// Embedding says that the result compares only with those of the same model.
+	Embedding bool
+	// Transcription says that the answer may be plain text, and blank.
+	Transcription bool
+	// SafeToReplay says that sending the request twice does no harm.
+	SafeToReplay bool
+	// RefersToState says that the body names something that one account at the provider holds.
+	RefersToState bool
+	// Model is the model that the body names, or else the path, or "".
+	Model string
+}
+
+// DescribeRequest reads a request. The path is escaped, as it is sent. The body may be nil if it cannot be read.
+func DescribeRequest(method, path string, header http.Header, body []byte) RequestInfo {
+	fields := fieldsOf(gjson.ParseBytes(body))
+	info := RequestInfo{Model: modelOf(path, fields), RefersToState: fields.hasShape(StateShapes)}
+
+	path = strings.TrimSuffix(path, "/")
+	startsTask := asyncPath.MatchString(path) || hasAny(header, AsyncHeaders) || fields.hasShape(AsyncBodyShapes)
+	if method == http.MethodPost && !startsTask {
+		kind := kindOfPath(path)
+		info.Inference = kind != otherPath
+		info.Transcription = kind == transcription
+		info.Embedding = kind == embedding || (info.Inference && embeddingModel.MatchString(info.Model))
+	}
+
+	// HTTP defines every other method as idempotent.
+	mayCreate := method == http.MethodPost || method == http.MethodPatch
+	info.SafeToReplay = !mayCreate || info.Inference || hasAny(header, IdempotencyHeaders)
+	return info
+}
+
+type pathKind int
+
+const (
+	otherPath pathKind = iota
+	inference
+	embedding
+	transcription
+)
+
+func kindOfPath(path string) pathKind {
+	switch {
+	case embeddingPath.MatchString(path):
+		return embedding
+	case transcriptionPath.MatchString(path):
+		return transcription
+	case inferencePath.MatchString(path):
+		return inference
+	default:
+		return otherPath
+	}
+}
+
+func hasAny(header http.Header, names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return header.Get(name) != "" })
+}
+
+func modelOf(path string, fields object) string {
+	if model := fields["model"].Str; model != "" {
+		// The copy lets go of the body, of which the field is a part.
+		return strings.Clone(model)
+	}
+	found := ModelInPath.FindStringSubmatch(path)
+	if found == nil {
+		return ""
+	}
+	model, err := url.PathUnescape(found[1])
+	if err != nil {
+		return found[1]
+	}
+	return model
+}
+
+// IsCredentialHeader reports whether a request header carries a key or another of the caller's credentials.
+func IsCredentialHeader(name string) bool {
+	name = strings.ToLower(name)
+	return slices.Contains(KeyHeaders, name) || slices.Contains(CredentialHeaders, name) ||
+		credentialName.MatchString(name)
+}
+
+// IsCredentialParameter reports whether a query parameter carries a key or another of the caller's credentials.
+func IsCredentialParameter(name string) bool {
+	name = strings.ToLower(name)
+	return slices.Contains(KeyQueryParameters, name) || slices.Contains(CredentialQueryParameters, name) ||
+		credentialName.MatchString(name)
+}
