@@ -31,6 +31,11 @@ func Load(name string, data []byte) (*Policy, error) {
 	if err != nil {
 		return nil, err
 	}
+	return Compile(file), nil
+}
+
+// Compile compiles a policy that has been read. The caller must not change file afterwards.
+func Compile(file *policy.File) *Policy {
 	p := &Policy{
 		file:     file,
 		version:  file.Version(),
@@ -42,7 +47,7 @@ func Load(name string, data []byte) (*Policy, error) {
 	for i := range file.Groups {
 		p.resolved[i] = file.Resolve(&file.Groups[i].Settings)
 	}
-	return p, nil
+	return p
 }
 
 var builtin = sync.OnceValue(func() *Policy {

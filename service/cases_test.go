@@ -36,13 +36,14 @@ func TestEngineCasesOverGRPCAndHTTP(t *testing.T) {
 		switch p := c.Policy; {
 		case servers[p] != nil:
 		case p.Inline != nil:
-			servers[p] = serve(t, "--policy", newFile(t, string(p.Inline)))
+			servers[p] = serve(t, "--policy", newFile(t, p.Inline.JSON(p.Inline.Root, "the policy")))
 		case p.Path != "":
 			servers[p] = serve(t, "--policy", p.Path)
 		default:
 			servers[p] = serve(t)
 		}
-		for transport, answer := range map[string]casefile.Answerer{"gRPC": servers[c.Policy].overGRPC, "HTTP": servers[c.Policy].overHTTP} {
+		server := servers[c.Policy]
+		for transport, answer := range map[string]casefile.DecideFunc{"gRPC": server.overGRPC, "HTTP": server.overHTTP} {
 			if _, differences, err := c.Run(answer); err != nil || len(differences) > 0 {
 				t.Errorf("%s: %s over %s: %v %v", c.File, c.ID, transport, err, differences)
 			}

@@ -1,17 +1,16 @@
 package service
 
 import (
-	"encoding/json"
 	"log/slog"
 	"net/http"
 	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/proto"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/internal/safejson"
 	"github.com/retry-decider/decider/service/access"
 	"github.com/retry-decider/decider/service/convert"
 )
@@ -117,11 +116,11 @@ func (h *httpHandler) call(w http.ResponseWriter, r *http.Request) (proto.Messag
 func (h *httpHandler) reply(w http.ResponseWriter, out proto.Message, err error) {
 	code, body := http.StatusOK, []byte(nil)
 	if err == nil {
-		body, _ = protojson.Marshal(out) // it fails only on text that is not UTF-8, which the API never returns
+		body, _ = convert.MarshalJSON(out) // it fails only on text that is not UTF-8, which the API never returns
 	} else {
 		refusal := status.Convert(err)
 		code = httpStatuses[refusal.Code()]
-		body, _ = json.Marshal(map[string]string{"error": refusal.Message()})
+		body, _ = safejson.Marshal(map[string]string{"error": refusal.Message()})
 	}
 	if code == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")

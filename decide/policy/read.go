@@ -16,7 +16,7 @@ import (
 var BuiltinYAML string
 
 var builtin = sync.OnceValue(func() *File {
-	file, _, err := read("builtin", []byte(BuiltinYAML))
+	file, _, err := read(yamldoc.Parse("builtin", []byte(BuiltinYAML)))
 	if err != nil {
 		panic(err)
 	}
@@ -25,8 +25,11 @@ var builtin = sync.OnceValue(func() *File {
 
 // Read reads a policy file, or DeepSeek Harness settings, in YAML or JSON. name
 // is what messages call the file. Any error is [Problems].
-func Read(name string, data []byte) (*File, error) {
-	file, extends, err := read(name, data)
+func Read(name string, data []byte) (*File, error) { return ReadDoc(yamldoc.Parse(name, data)) }
+
+// ReadDoc is [Read] for a document that is parsed already, such as a policy inside a case file.
+func ReadDoc(doc *yamldoc.Doc) (*File, error) {
+	file, extends, err := read(doc)
 	if err != nil {
 		return nil, err
 	}
@@ -51,9 +54,9 @@ type reader struct {
 	regexSteps int
 }
 
-func read(name string, data []byte) (_ *File, extends bool, _ error) {
+func read(doc *yamldoc.Doc) (_ *File, extends bool, _ error) {
 	// A file with no base takes contextMatch from the built-in policy, where it is any.
-	r := reader{Doc: yamldoc.Parse(name, data), file: File{Name: name, AnyContext: true}}
+	r := reader{Doc: doc, file: File{Name: doc.Name(), AnyContext: true}}
 	if err := r.Err(); err != nil {
 		return nil, false, err
 	}

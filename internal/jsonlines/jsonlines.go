@@ -35,21 +35,34 @@ func NewReader(r io.Reader) *Reader {
 func (r *Reader) Next() ([]byte, error) {
 	for {
 		r.Number++
-		size, err := 0, bufio.ErrBufferFull
-		for r.line = r.line[:0]; errors.Is(err, bufio.ErrBufferFull); {
-			var part []byte
-			part, err = r.in.ReadSlice('\n')
-			if size += len(part); size <= MaxBytes {
-				r.line = append(r.line, part...)
-			}
-		}
-		switch line := bytes.TrimSpace(r.line); {
-		case err != nil && (size == 0 || !errors.Is(err, io.EOF)):
+		size, err := r.readLine()
+		if err != nil {
 			return nil, err
-		case size > MaxBytes:
+		}
+		if size > MaxBytes {
 			return nil, ErrTooLong
-		case len(line) > 0:
+		}
+		if line := bytes.TrimSpace(r.line); len(line) > 0 {
 			return line, nil
 		}
+	}
+}
+
+// readLine reads a line into r.line, keeping at most MaxBytes of it, and returns its full size.
+func (r *Reader) readLine() (size int, err error) {
+	r.line = r.line[:0]
+	for {
+		part, err := r.in.ReadSlice('\n')
+		size += len(part)
+		if size <= MaxBytes {
+			r.line = append(r.line, part...)
+		}
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
+			continue
+		case errors.Is(err, io.EOF) && size > 0:
+			return size, nil // the last line need not end with a newline
+		}
+		return size, err
 	}
 }

@@ -45,7 +45,8 @@ func (d *Doc) collect(n *Node, what string, taken map[string]bool, entries *[]En
 		case key.Kind != yaml.ScalarNode:
 			d.Errorf(At(key), "a key in %s must be plain text, not %s", what, describe(key))
 		case repeated:
-			d.Errorf(At(n.Content[i]), "key %s is repeated in %s; keep either this one or the one at line %d", Quote(key.Value), what, earlier.Line)
+			d.Errorf(At(n.Content[i]), "key %s is repeated in %s; keep either this one or the one at line %d",
+				Quote(key.Value), what, earlier.Line)
 		default:
 			first[key.Value] = n.Content[i]
 			wins[i] = key.Tag == "!!merge" || !taken[key.Value]

@@ -62,14 +62,43 @@ func Parse(name string, data []byte) *Doc {
 	return d
 }
 
+// ParseLine reads one line of a JSON Lines file. number is that of the line, from 1.
+func ParseLine(name string, line []byte, number int) *Doc {
+	d := Parse(name, line)
+	for i := range d.problems {
+		d.problems[i].Line = number
+	}
+	if d.Root != nil {
+		setLine(d.Root, number)
+	}
+	return d
+}
+
+func setLine(n *Node, number int) {
+	n.Line = number
+	for _, child := range n.Content {
+		setLine(child, number)
+	}
+}
+
+// Subdocument returns a value of d as a document of its own, for another reader.
+// Its problems are kept apart, and their positions are those in d's file.
+func (d *Doc) Subdocument(n *Node) *Doc { return &Doc{Root: resolve(n), name: d.name} }
+
+// Name returns what messages call the file.
+func (d *Doc) Name() string { return d.name }
+
 // documents parses up to two documents, skipping empty ones such as a trailing "---".
 func documents(text []byte) ([]*Node, error) {
 	var roots []*Node
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); len(roots) < 2; {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for len(roots) < 2 {
 		var doc Node
-		if err := decoder.Decode(&doc); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&doc)
+		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		if len(doc.Content) > 0 && !IsNull(doc.Content[0]) {
@@ -97,8 +126,10 @@ func (d *Doc) expandedSize(n *Node, anchors map[*Node]int) int {
 		if childSize > MaxNodes {
 			return childSize
 		}
-		if size += childSize; size > MaxNodes {
-			d.Errorf(At(child), "the file expands to more than the limit of %d keys and values; use fewer entries or aliases", MaxNodes)
+		size += childSize
+		if size > MaxNodes {
+			d.Errorf(At(child),
+				"the file expands to more than the limit of %d keys and values; use fewer entries or aliases", MaxNodes)
 			return size
 		}
 	}
@@ -118,7 +149,7 @@ func resolve(n *Node) *Node {
 // IsNull reports whether n is absent, empty or null.
 func IsNull(n *Node) bool {
 	n = resolve(n)
-	return n == nil || n.Kind == yaml.ScalarNode && n.Tag == "!!null"
+	return n == nil || (n.Kind == yaml.ScalarNode && n.Tag == "!!null")
 }
 
 // IsMap reports whether n is a mapping.

@@ -21,7 +21,7 @@ var Start = Pos{Line: 1, Column: 1}
 // At returns the position of n.
 func At(n *Node) Pos { return Pos{Line: n.Line, Column: n.Column} }
 
-// Problem is one thing wrong with a file, and how to mend it.
+// Problem is one thing wrong with a file, and how to fix it.
 type Problem struct {
 	File string `json:"file"`
 	Pos

@@ -14,6 +14,7 @@ import (
 var (
 	decimal     = regexp.MustCompile(`^[-+]?(\d+(_\d+)*(\.\d*)?|\.\d+)([eE][-+]?\d+)?$`)
 	leadingZero = regexp.MustCompile(`^[-+]?0\d`)
+	scalarTags  = []string{"!!str", "!!int", "!!float", "!!bool"}
 )
 
 // Is reports whether n is the single word given.
@@ -30,8 +31,9 @@ func (d *Doc) Text(n *Node, what string) (string, bool) {
 	case IsNull(n):
 		d.Errorf(At(n), "%s has no value; give it one or remove it", what)
 	case value.Kind != yaml.ScalarNode:
-		d.Errorf(At(n), "%s must be a single value, not %s; put text that starts with a bracket in quotes", what, describe(n))
-	case value.Style&yaml.TaggedStyle != 0 && !slices.Contains([]string{"!!str", "!!int", "!!float", "!!bool"}, value.Tag):
+		d.Errorf(At(n), "%s must be a single value, not %s; put text that starts with a bracket in quotes",
+			what, describe(n))
+	case value.Style&yaml.TaggedStyle != 0 && !slices.Contains(scalarTags, value.Tag):
 		d.Errorf(At(n), "%s starts with !, which YAML reads as a tag; put the value in quotes", what)
 	default:
 		return value.Value, true
@@ -78,8 +80,8 @@ func (d *Doc) Bool(n *Node, what string) (value, ok bool) {
 	return false, false
 }
 
-// Float reads a decimal number, quoted or not, from least to most.
-func (d *Doc) Float(n *Node, what string, least, most float64) (float64, bool) {
+// Float reads a decimal number, quoted or not, from minimum to maximum.
+func (d *Doc) Float(n *Node, what string, minimum, maximum float64) (float64, bool) {
 	text, ok := d.Text(n, what)
 	if !ok {
 		return 0, false
@@ -93,20 +95,22 @@ func (d *Doc) Float(n *Node, what string, least, most float64) (float64, bool) {
 	case !isDecimal:
 		d.Errorf(At(n), "%s must be a number such as 1500 or 0.5, not %s", what, Quote(text))
 	case leadingZero.MatchString(text):
-		d.Errorf(At(n), "%s is %s, which may be read as octal; write it with no leading zero or thousands comma", what, Quote(text))
-	case value < least || value > most:
-		d.Errorf(At(n), "%s must be from %s to %s, not %.40s", what, formatFloat(least), formatFloat(most), text)
+		d.Errorf(At(n), "%s is %s, which may be read as octal; write it with no leading zero or thousands comma",
+			what, Quote(text))
+	case value < minimum || value > maximum:
+		d.Errorf(At(n), "%s must be from %s to %s, not %.40s", what, formatFloat(minimum), formatFloat(maximum), text)
 	default:
 		return value, true
 	}
 	return 0, false
 }
 
-// Int reads a whole number, quoted or not, from least to most. Both must be within 2^53.
-func (d *Doc) Int(n *Node, what string, least, most int64) (int64, bool) {
-	value, ok := d.Float(n, what, float64(least), float64(most))
+// Int reads a whole number, quoted or not, from minimum to maximum. Both must be within 2^53.
+func (d *Doc) Int(n *Node, what string, minimum, maximum int64) (int64, bool) {
+	value, ok := d.Float(n, what, float64(minimum), float64(maximum))
 	if ok && value != math.Trunc(value) {
-		d.Errorf(At(n), "%s must be a whole number, not %s; write %.0f or %.0f", what, formatFloat(value), math.Floor(value), math.Ceil(value))
+		d.Errorf(At(n), "%s must be a whole number, not %s; write %.0f or %.0f",
+			what, formatFloat(value), math.Floor(value), math.Ceil(value))
 		return 0, false
 	}
 	return int64(value), ok

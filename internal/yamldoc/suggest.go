@@ -8,22 +8,22 @@ import (
 
 var separators = strings.NewReplacer("_", "", "-", "", " ", "")
 
-// Nearest returns the choice that word is a likely slip for, or "".
+// Nearest returns the choice that word is a likely typo of, or "".
 func Nearest(word string, choices []string) string {
 	const longest = 64 // bytes; bounds the quadratic comparison
 	if len(word) > longest {
 		return ""
 	}
 	word = strings.ToLower(separators.Replace(word))
-	best, least := "", 2+len(word)/5
+	best, bestDistance := "", 2+len(word)/5
 	for _, choice := range choices {
 		plain := strings.ToLower(separators.Replace(choice))
 		distance := levenshtein.ComputeDistance(word, plain)
 		if len(word) > 3 && strings.HasPrefix(plain, word) {
 			distance = min(distance, 2)
 		}
-		if distance < least || distance == least && best == "" {
-			best, least = choice, distance
+		if distance < bestDistance || (distance == bestDistance && best == "") {
+			best, bestDistance = choice, distance
 		}
 	}
 	return best

@@ -12,9 +12,13 @@ const notText = "the file is not UTF-8 text, or holds a control character; save 
 
 var errorPrefix = regexp.MustCompile(`^yaml: (line \d+: )?`)
 
-// slips look right to a person and are ordinary text to YAML, which then fails further on.
-var slips = []struct{ line, message string }{
-	{`[ -]*(\w+:)?[\x{a0}\x{3000}]|[ -]*\w+：`, "this line has a no-break space or a full-width character where YAML needs an ASCII space or colon; retype it"},
+// lookalikes are lines that look right to a person but are ordinary text to YAML, which
+// then fails further on. Each pattern is matched at the start of a line.
+var lookalikes = []struct{ pattern, message string }{
+	{
+		`[ -]*(\w+:)?[\x{a0}\x{3000}]|[ -]*\w+：`,
+		"this line has a no-break space or a full-width character where YAML needs an ASCII space or colon; retype it",
+	},
 	{"```", "this line is a Markdown fence; remove it and its partner"},
 	{`[ \t]*/[/*]`, "comments start with #, not // or /*; remove this one"},
 }
@@ -26,9 +30,17 @@ var remedies = []struct{ contains, message string }{
 	{"unknown anchor", `a value that starts with * is an alias, and no anchor has this name; put the value in quotes`},
 	{"alphabetic or numeric", `a value that starts with * or & must be in quotes`},
 	{"unknown escape", `a backslash in double quotes starts an escape; use single quotes, as in '\d+'`},
-	{"mapping values are not allowed", `a key is not allowed here; check the indentation and the colon on the line above, or quote a value that holds ": "`},
+	{
+		"mapping values are not allowed",
+		`a key is not allowed here; check the indentation and the colon on the line above, ` +
+			`or quote a value that holds ": "`,
+	},
 	{"expected ':'", `this line is not "key: value"; put a colon and a space after the key`},
-	{"expected key", "this line does not fit the mapping above it; line it up with its siblings, and quote a value that starts with a bracket"},
+	{
+		"expected key",
+		"this line does not fit the mapping above it; line it up with its siblings, " +
+			"and quote a value that starts with a bracket",
+	},
 	{"expected '-'", "this line does not fit the list above it; line it up with its siblings"},
 	{"expected ','", "a comma or a closing bracket is missing at or after this line"},
 	{"end of stream", "a quote is not closed at or after this line"},
@@ -53,9 +65,9 @@ func (d *Doc) syntaxError(text []byte, err error) {
 		d.Errorf(Pos{Line: at.Line, Column: tab + 1}, "this line is indented with a tab; YAML takes only spaces")
 		return
 	}
-	for _, slip := range slips {
-		if i := slices.IndexFunc(lines, regexp.MustCompile("^(?:"+slip.line+")").Match); i >= 0 {
-			d.Errorf(Pos{Line: i + 1, Column: 1}, "%s", slip.message)
+	for _, lookalike := range lookalikes {
+		if i := slices.IndexFunc(lines, regexp.MustCompile("^(?:"+lookalike.pattern+")").Match); i >= 0 {
+			d.Errorf(Pos{Line: i + 1, Column: 1}, "%s", lookalike.message)
 			return
 		}
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/retry-decider/decider/service/convert"
 	"github.com/retry-decider/decider/service/decisionlog"
 	"github.com/retry-decider/decider/service/livepolicy"
+	"github.com/retry-decider/decider/service/logwriter"
 	"github.com/retry-decider/decider/service/metrics"
 	"github.com/retry-decider/decider/service/reload"
 )
@@ -39,8 +40,8 @@ type Service struct {
 
 	metrics   *metrics.Metrics
 	log       *slog.Logger
-	debug     bool                // log each call
-	decisions *decisionlog.Writer // nil if off
+	debug     bool              // log each call
+	decisions *logwriter.Writer // nil if off
 	logBodies bool
 }
 
@@ -59,7 +60,7 @@ func Start(
 		return nil, err
 	}
 	if config.DecisionLog != "" {
-		writer, err := decisionlog.Open(config.DecisionLog, m.LogDropped.Add, log)
+		writer, err := logwriter.Open(config.DecisionLog, m.LogDropped.Add, log)
 		if err != nil {
 			return nil, fmt.Errorf("--decision-log: %w", err)
 		}

@@ -20,11 +20,7 @@ func TestEngineCases(t *testing.T) {
 		}
 		for _, c := range list {
 			t.Run(filepath.Base(path)+"/"+c.ID, func(t *testing.T) {
-				p, err := c.Policy.Load()
-				if err != nil {
-					t.Fatal(err)
-				}
-				got, differences, err := c.Run(casefile.Engine(p))
+				got, differences, err := c.Run(c.Policy.Decide)
 				if err != nil || len(differences) > 0 {
 					t.Errorf("%v %v\n%v", err, differences, got)
 				}

@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/retry-decider/decider/decide"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/internal/safejson"
 )
 
 // ErrTooLarge refuses a request in JSON that gRPC would refuse for its size.
@@ -25,7 +27,8 @@ func ParseRequest(data []byte) (*deciderv1.DecideRequest, error) {
 	if err != nil {
 		// The library varies the space in its prefix on purpose, and calls any entry of a map "value".
 		problem := strings.TrimLeft(strings.TrimPrefix(err.Error(), "proto:"), " \u00a0")
-		problem = strings.Replace(problem, "invalid value for string field value", "a value in context or headers must be in quotes", 1)
+		problem = strings.Replace(problem,
+			"invalid value for string field value", "a value in context or headers must be in quotes", 1)
 		return nil, errors.New("not a DecideRequest in JSON: " + problem)
 	}
 	if in.SizeVT() > decide.MaxRequestBytes {
@@ -50,7 +53,8 @@ func wholeCharacters(data []byte) []byte {
 	})
 }
 
-// AppendResponse appends a DecideResponse in protobuf JSON, on one line.
-func AppendResponse(out []byte, response *deciderv1.DecideResponse) ([]byte, error) {
-	return protojson.MarshalOptions{}.MarshalAppend(out, response)
+// MarshalJSON writes a message of the API in protobuf JSON, on one line that is safe to print.
+func MarshalJSON(message proto.Message) ([]byte, error) {
+	text, err := protojson.Marshal(message)
+	return safejson.Escape(text), err
 }

@@ -1,8 +1,8 @@
-// Package decisionlog writes and parses the decision log: JSON Lines in UTF-8,
-// with one [Record] on each line.
+// Package decisionlog is the format of the decision log: JSON Lines in UTF-8, with
+// one [Record] on each line. Package logwriter appends to a log.
 //
-//	{"v":1,"time":"...","kind":"decision","requestId":"r1","attempt":1,"status":429,"request":{...},"failure":{...},"decision":{...}}
-//	{"v":1,"time":"...","kind":"report","requestId":"r1","attempt":1,"status":429,"report":{...}}
+//	{"v":1,"kind":"decision","requestId":"r1","attempt":1,...,"request":{...},"failure":{...},"decision":{...}}
+//	{"v":1,"kind":"report","requestId":"r1","attempt":1,...,"report":{...}}
 //
 // A report belongs to the decision with the same requestId and attempt, which may
 // be in another replica's log. A field that is absent is zero, false or empty.
@@ -17,13 +17,7 @@
 // false, and those of the keys that the policy's contextPolicies select on.
 package decisionlog
 
-import (
-	"errors"
-	"fmt"
-	"time"
-
-	"github.com/segmentio/encoding/json" // six times as fast as the standard decoder
-)
+import "time"
 
 // Version is the version of the format that this release writes.
 const Version = 1
@@ -45,11 +39,11 @@ type Record struct {
 	Provider  string    `json:"provider,omitempty"`
 	Model     string    `json:"model,omitempty"`
 
-	Request  Request  `json:"request,omitzero"`  // of a decision
-	Texts    *Texts   `json:"texts,omitempty"`   // of a decision, if bodies are logged
-	Failure  Failure  `json:"failure,omitzero"`  // of a decision
-	Decision Decision `json:"decision,omitzero"` // of a decision
-	Report   *Report  `json:"report,omitempty"`  // of a report
+	Request        Request        `json:"request,omitzero"`  // of a decision
+	Texts          *Texts         `json:"texts,omitempty"`   // of a decision, if bodies are logged
+	Classification Classification `json:"failure,omitzero"`  // of a decision
+	Decision       Decision       `json:"decision,omitzero"` // of a decision
+	Report         *Report        `json:"report,omitempty"`  // of a report
 }
 
 // Request holds the other facts of a DecideRequest that are safe to keep.
@@ -68,6 +62,12 @@ type Request struct {
 	Waiting        uint32  `json:"waiting,omitempty"`
 	RecentAttempts uint32  `json:"recentAttempts,omitempty"`
 	RecentFailures uint32  `json:"recentFailures,omitempty"`
+
+	// History has a meaning only under the policy that decided about the call's earlier failures.
+	History string     `json:"history,omitempty"`
+	Line    *LineState `json:"line,omitempty"` // absent if the client keeps no lines
+	Routes  []Route    `json:"routes,omitempty"`
+	Route   string     `json:"route,omitempty"` // the one that failed; absent for the first
 }
 
 // Texts holds the rest of a DecideRequest. Bytes that are not UTF-8 become U+FFFD.
@@ -78,10 +78,12 @@ type Texts struct {
 	Headers    map[string]string `json:"headers,omitempty"`
 }
 
-// Failure is the classifier's result.
-type Failure struct {
+// Classification is what the classifier made of the failure.
+type Classification struct {
 	Class      string `json:"class"`
 	Transient  bool   `json:"transient,omitempty"`
+	Uncertain  bool   `json:"uncertain,omitempty"`
+	Scope      string `json:"scope,omitempty"` // absent from the lines of releases that had no scopes
 	NeverBegan bool   `json:"neverBegan,omitempty"`
 	Recognized bool   `json:"recognized,omitempty"`
 	Rule       string `json:"rule,omitempty"`
@@ -103,6 +105,12 @@ type Decision struct {
 	Advice        string `json:"advice,omitempty"`
 	Message       string `json:"message,omitempty"`
 	PolicyVersion string `json:"policyVersion"`
+
+	CloseLine      *LineClosure `json:"closeLine,omitempty"`
+	SkipLine       bool         `json:"skipLine,omitempty"`
+	Route          string       `json:"route,omitempty"` // of the retry
+	FallbackRoutes []string     `json:"fallbackRoutes,omitempty"`
+	KeepError      bool         `json:"keepError,omitempty"`
 }
 
 // Report is how a retry turned out, as the caller told it.
@@ -110,25 +118,4 @@ type Report struct {
 	Success bool   `json:"success"`
 	Group   string `json:"group,omitempty"`
 	DelayMs uint32 `json:"delayMs,omitempty"`
-}
-
-// Errors of [Parse].
-var (
-	ErrNotRecord = errors.New("not a decision log record")
-	ErrNewer     = errors.New("the record is from a later release of decider; read it with that release")
-)
-
-// Parse reads one line of a log.
-func Parse(line []byte) (*Record, error) {
-	r := &Record{}
-	err := json.Unmarshal(line, r)
-	switch {
-	case r.Version > Version:
-		return nil, ErrNewer
-	case err != nil:
-		return nil, fmt.Errorf("%w: %w", ErrNotRecord, err)
-	case r.Version == Version && (r.Kind == KindDecision && r.Decision.Action != "" || r.Kind == KindReport && r.Report != nil):
-		return r, nil
-	}
-	return nil, ErrNotRecord
 }

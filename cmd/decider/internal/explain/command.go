@@ -88,7 +88,7 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return cli.Usage(err)
 	}
-	decision, err := convert.AppendResponse(nil, convert.Response(&e.Decision))
+	decision, err := convert.MarshalJSON(convert.Response(&e.Decision))
 	if err != nil {
 		return err
 	}

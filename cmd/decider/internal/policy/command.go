@@ -11,57 +11,60 @@ import (
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc"
-	"google.golang.org/protobuf/encoding/protojson"
 
 	"github.com/retry-decider/decider/cmd/decider/internal/cli"
 	"github.com/retry-decider/decider/cmd/decider/internal/remote"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/decide/policy"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/service/convert"
 )
 
 // Command returns the command "decider policy".
 func Command() *cobra.Command {
-	var addr string
+	var server remote.Flags
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:   "policy [--addr ADDR [--json]]",
+		Use:   "policy [--server | --addr ADDR] [--json]",
 		Short: "Print the built-in policy, or a server's policy status",
-		Long: `Print the built-in policy, which is an ordinary policy file to start from. With
---addr, tell which policy a server has in force, and why its last reload failed if it did.`,
+		Long: `Print the built-in policy, which is an ordinary policy file to start from. With --server
+or --addr, tell which policy a server has in force, and why its last reload failed if it did.`,
 		Example: `  decider policy > retry.yaml
-  decider policy --addr 127.0.0.1:7429`,
+  decider policy --server`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if cmd.Flags().Changed("addr") {
-				return printServerPolicy(cmd, addr, asJSON)
+			if server.Given() || cmd.Flags().Changed("addr") {
+				return printServerPolicy(cmd, server.Addr(), asJSON)
 			}
 			if asJSON {
-				return cli.Usagef("--json is for a server's status; give --addr too")
+				return cli.Usagef("--json is for a server's status; give --server or --addr too")
 			}
+			remote.NoteUnusedAddr(cmd)
 			_, err := io.WriteString(cmd.OutOrStdout(), policy.BuiltinYAML)
 			return err
 		},
 	}
-	remote.AddAddrFlag(cmd, &addr)
+	server.AddFlags(cmd)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the status as a GetPolicyResponse in protobuf JSON")
 	return cmd
 }
 
 func printServerPolicy(cmd *cobra.Command, addr string, asJSON bool) error {
-	reply, err := remote.Ask(cmd, addr, func(ctx context.Context, conn *grpc.ClientConn) (*deciderv1.GetPolicyResponse, error) {
-		return deciderv1.NewDeciderServiceClient(conn).GetPolicy(ctx, &deciderv1.GetPolicyRequest{})
-	})
+	reply, err := remote.Ask(cmd, addr, getPolicy)
 	if err != nil {
 		return err
 	}
 	text := describePolicyStatus(reply)
 	if asJSON {
-		data, _ := protojson.Marshal(reply) // a message that has arrived can be marshaled
+		data, _ := convert.MarshalJSON(reply) // a message that has arrived can be marshaled
 		text = string(data)
 	}
 	_, err = fmt.Fprintln(cmd.OutOrStdout(), text)
 	return err
+}
+
+func getPolicy(ctx context.Context, conn *grpc.ClientConn) (*deciderv1.GetPolicyResponse, error) {
+	return deciderv1.NewDeciderServiceClient(conn).GetPolicy(ctx, &deciderv1.GetPolicyRequest{})
 }
 
 func describePolicyStatus(s *deciderv1.GetPolicyResponse) string {

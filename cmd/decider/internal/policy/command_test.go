@@ -9,7 +9,8 @@ import (
 
 func TestPolicyStatusStaysText(t *testing.T) {
 	got := describePolicyStatus(&deciderv1.GetPolicyResponse{Source: "a\x1b[2J.yaml", LastError: "one\ntwo\r"})
-	if strings.ContainsAny(got, "\x1b\r") || !strings.Contains(got, `a\x1b[2J.yaml`) || !strings.Contains(got, "error    one\nerror    two") {
+	escaped := !strings.ContainsAny(got, "\x1b\r") && strings.Contains(got, `a\x1b[2J.yaml`)
+	if !escaped || !strings.Contains(got, "error    one\nerror    two") {
 		t.Errorf("got %q", got)
 	}
 }

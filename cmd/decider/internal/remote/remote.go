@@ -1,4 +1,4 @@
-// Package remote lets a command ask a running server.
+// Package remote lets a command ask a running server, and has the flags that choose one.
 package remote
 
 import (
@@ -17,11 +17,6 @@ import (
 // rpcTimeout bounds each call that a command makes to a server.
 const rpcTimeout = 5 * time.Second
 
-// AddAddrFlag defines --addr.
-func AddAddrFlag(cmd *cobra.Command, addr *string) {
-	cmd.Flags().StringVar(addr, "addr", "", "ask the server at `ADDR`; credentials come from DECIDER_TOKEN, DECIDER_CA and the like")
-}
-
 // connect dials the server at addr with the environment's credentials.
 func connect(addr string) (*grpc.ClientConn, error) {
 	config, err := dial.FromEnv()
@@ -33,7 +28,9 @@ func connect(addr string) (*grpc.ClientConn, error) {
 }
 
 // Ask makes one call to the server at addr.
-func Ask[Reply any](cmd *cobra.Command, addr string, call func(context.Context, *grpc.ClientConn) (*Reply, error)) (*Reply, error) {
+func Ask[Reply any](
+	cmd *cobra.Command, addr string, call func(context.Context, *grpc.ClientConn) (*Reply, error),
+) (*Reply, error) {
 	conn, err := connect(addr)
 	if err != nil {
 		return nil, err
@@ -48,10 +45,11 @@ func Ask[Reply any](cmd *cobra.Command, addr string, call func(context.Context, 
 	return reply, nil
 }
 
-// DescribeError words an error that may be a gRPC status, so that a bad request reads
+// DescribeError describes an error that may be a gRPC status, so that a bad request reads
 // the same whoever found it.
 func DescribeError(err error) string {
-	switch s, isStatus := status.FromError(err); {
+	s, isStatus := status.FromError(err)
+	switch {
 	case !isStatus || s.Code() == codes.InvalidArgument:
 		return s.Message()
 	case s.Code() == codes.Unavailable || s.Code() == codes.DeadlineExceeded:

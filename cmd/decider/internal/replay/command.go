@@ -65,7 +65,7 @@ func (f *replayFlags) run(cmd *cobra.Command, paths []string) error {
 		return f.Show(cmd, result, func(p *textout.Printer) { f.write(p, result) }, findings)
 	}
 	notes := textout.New(cmd.ErrOrStderr())
-	logscan.WriteStats(notes, &result.Log, false)
+	result.Log.WriteNotes(notes, false)
 	if err := notes.Flush(); err != nil || !findings {
 		return err
 	}
@@ -112,7 +112,7 @@ var replaySections = []struct {
 }
 
 func (f *replayFlags) write(p *textout.Printer, r *Result) {
-	p.Linef(textout.Strong, "%s%s, replayed on policy %s", textout.Count(r.Decisions, "decision"), logscan.TimeSpan(&r.Log), r.PolicyVersion)
+	p.Linef(textout.Strong, "%s%s, replayed on policy %s", textout.Count(r.Decisions, "decision"), r.Log.TimeSpan(), r.PolicyVersion)
 	totals := textout.NewTable("", ">", ">")
 	total := func(name string, count int64, style textout.Style) {
 		if count == 0 {
@@ -124,7 +124,7 @@ func (f *replayFlags) write(p *textout.Printer, r *Result) {
 	total("would stay the same", r.Unchanged+r.Relabeled, textout.Normal)
 	total("cannot be judged", r.Unjudged, textout.Warning)
 	p.Table(totals)
-	logscan.WriteStats(p, &r.Log, r.Approximate)
+	r.Log.WriteNotes(p, r.Approximate)
 
 	for _, section := range replaySections {
 		if count := r.Kinds[section.kind]; count > 0 {
@@ -148,7 +148,7 @@ func (f *replayFlags) writeGroups(p *textout.Printer, r *Result, kind Kind) {
 		if kind.Judged() {
 			after = outcomeText(g.After, g.MeanAfterMs)
 		}
-		table.Add(textout.Normal, textout.Number(g.Count), g.Class, logscan.StatusText(g.Status), outcomeText(g.Before, g.MeanBeforeMs), after, g.First.String())
+		table.Add(textout.Normal, textout.Number(g.Count), g.Class, textout.Status(g.Status), outcomeText(g.Before, g.MeanBeforeMs), after, g.First.String())
 		rest, rows = rest-g.Count, rows+1
 	}
 	p.Table(table)

@@ -65,7 +65,7 @@ func Run(p *decide.Policy, logs *logscan.Logs, each func(logscan.Place, Judgment
 		if result.count(j.Kind); j.Kind == Same {
 			return
 		}
-		group := groups.Add(sort{j.Kind, r.Failure.Class, r.Status, j.Before, j.After})
+		group := groups.Add(sort{j.Kind, r.Classification.Class, r.Status, j.Before, j.After})
 		if group.Count == 1 {
 			group.Value.first = at
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/retry-decider/decider/cmd/decider/internal/logscan"
-	"github.com/retry-decider/decider/cmd/decider/internal/tally"
+	"github.com/retry-decider/decider/internal/humanize"
 	"github.com/retry-decider/decider/service/decisionlog"
 )
 
@@ -46,9 +46,9 @@ func Follow(logs logscan.Logs, requestID string) (*Chain, error) {
 		case len(c.Records) == mostRecords:
 			c.LeftOut++
 		default:
-			r.Provider, r.Model = tally.Clip(r.Provider), tally.Clip(r.Model)
+			r.Provider, r.Model = clipName(r.Provider), clipName(r.Model)
 			if t := r.Texts; t != nil {
-				t.Body, t.Error = tally.ClipTo(t.Body, mostTextBytes), tally.ClipTo(t.Error, mostTextBytes)
+				t.Body, t.Error = humanize.Clip(t.Body, mostTextBytes), humanize.Clip(t.Error, mostTextBytes)
 			}
 			c.Records = append(c.Records, Link{at, r})
 		}
@@ -59,3 +59,6 @@ func Follow(logs logscan.Logs, requestID string) (*Chain, error) {
 	})
 	return c, err
 }
+
+// clipName shortens a name from a log, which a caller may have made as long as it liked.
+func clipName(name string) string { return humanize.Clip(name, 128) }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/retry-decider/decider/cmd/decider/internal/cli"
 	"github.com/retry-decider/decider/cmd/decider/internal/logscan"
-	"github.com/retry-decider/decider/cmd/decider/internal/tally"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/decide"
 	"github.com/retry-decider/decider/internal/humanize"
@@ -29,7 +28,7 @@ func (f *reportFlags) follow(cmd *cobra.Command, paths []string) error {
 	return f.Show(cmd, chain, func(p *textout.Printer) {
 		p.Markdown = f.markdown
 		writeChain(p, chain)
-		logscan.WriteStats(p, &chain.Log, false)
+		chain.Log.WriteNotes(p, false)
 	}, len(chain.Records) == 0)
 }
 
@@ -46,7 +45,7 @@ func writeChain(p *textout.Printer, chain *Chain) {
 		switch {
 		case r.Report == nil:
 			waitedMs += int64(r.Decision.DelayMs)
-			table.Add(textout.Normal, when, fmt.Sprint(r.Attempt), to, logscan.StatusText(r.Status), r.Failure.Class, r.Decision.Group, r.Decision.Message)
+			table.Add(textout.Normal, when, fmt.Sprint(r.Attempt), to, textout.Status(r.Status), r.Classification.Class, r.Decision.Group, r.Decision.Message)
 		case r.Report.Success:
 			table.Add(textout.Good, when, fmt.Sprint(r.Attempt+1), to, "", "", "", "succeeded")
 		case i+1 == len(chain.Records) || chain.Records[i+1].Attempt != r.Attempt+1: // else the next row says it
@@ -80,7 +79,7 @@ func writeTexts(p *textout.Printer, chain *Chain) {
 			continue
 		}
 		if text := strings.Join(strings.Fields(r.Texts.Error+" "+r.Texts.Body), " "); text != previous && text != "" {
-			p.Linef(textout.Normal, "Attempt %d got: %s", r.Attempt, tally.ClipTo(text, 400))
+			p.Linef(textout.Normal, "Attempt %d got: %s", r.Attempt, humanize.Clip(text, 400))
 			previous = text
 		}
 	}

@@ -66,7 +66,7 @@ func (f *reportFlags) run(cmd *cobra.Command, paths []string) error {
 }
 
 func writeTotals(p *textout.Printer, r *Report) {
-	p.Heading("Failed model calls" + logscan.TimeSpan(&r.Log))
+	p.Heading("Failed model calls" + r.Log.TimeSpan())
 	p.Linef(textout.Normal, "%s in %s: %s retried, %s given up.",
 		textout.Count(r.Decisions, "failed attempt"), textout.Count(r.Calls, "call"), textout.Number(r.Retries), textout.Number(r.Fails))
 	if r.Reported > 0 {
@@ -87,7 +87,7 @@ func writeTotals(p *textout.Printer, r *Report) {
 		}
 		p.Linef(textout.Normal, "Given up: %s.", strings.Join(reasons, ", "))
 	}
-	logscan.WriteStats(p, &r.Log, r.Approximate)
+	r.Log.WriteNotes(p, r.Approximate)
 }
 
 func writeTopFailures(p *textout.Printer, r *Report) {
@@ -101,7 +101,7 @@ func writeTopFailures(p *textout.Printer, r *Report) {
 		if most != "" {
 			most += " (" + textout.Percent(f.MostCount, f.Count) + ")"
 		}
-		table.Add(textout.Normal, textout.Number(f.Count), textout.Percent(f.Count, r.Decisions), f.Class, logscan.StatusText(f.Status), f.Summary, most)
+		table.Add(textout.Normal, textout.Number(f.Count), textout.Percent(f.Count, r.Decisions), f.Class, textout.Status(f.Status), f.Summary, most)
 	}
 	p.Table(table)
 }
@@ -144,7 +144,7 @@ func writeUnrecognized(p *textout.Printer, r *Report) {
 	p.Heading(fmt.Sprintf("Failures that no rule recognized: %s", textout.Number(r.Unrecognized)))
 	table := textout.NewTable(">Count", "Status", "From", "Taken by", "First", "Its request id")
 	for _, u := range r.TopUnrecognized {
-		table.Add(textout.Normal, textout.Number(u.Count), logscan.StatusText(u.Status), originText(u.Origin), u.Group, u.First.String(), u.RequestID)
+		table.Add(textout.Normal, textout.Number(u.Count), textout.Status(u.Status), originText(u.Origin), u.Group, u.First.String(), u.RequestID)
 	}
 	p.Table(table)
 }

@@ -29,7 +29,7 @@ type sortFrom struct {
 func (c *counter) take(at logscan.Place, r *decisionlog.Record, _ none) {
 	if r.Kind == decisionlog.KindReport {
 		c.addReport(r)
-		c.groups.Add(tally.Clip(r.Report.Group)).Value.addReport(r)
+		c.groups.Add(clipName(r.Report.Group)).Value.addReport(r)
 		return
 	}
 	c.addDecision(r)
@@ -38,14 +38,14 @@ func (c *counter) take(at logscan.Place, r *decisionlog.Record, _ none) {
 		c.FailsByReason[r.Decision.Reason]++
 	}
 
-	what, origin := sort{r.Failure.Class, r.Status, r.Failure.Summary}, Origin{tally.Clip(r.Provider), tally.Clip(r.Model)}
+	what, origin := sort{r.Classification.Class, r.Status, r.Classification.Summary}, Origin{clipName(r.Provider), clipName(r.Model)}
 	c.failures.Add(what)
 	c.origins.Add(sortFrom{what, origin})
 	// A bare 503 leaves a rule nothing to recognize.
-	if !r.Failure.Recognized && (r.Request.HasBody || r.Request.HasError) || r.Failure.Class == classify.Unknown.String() {
+	if !r.Classification.Recognized && (r.Request.HasBody || r.Request.HasError) || r.Classification.Class == classify.Unknown.String() {
 		c.Unrecognized++
 		if e := c.unknowns.Add(unknownSort{r.Status, origin, r.Decision.Group}); e.Count == 1 {
-			e.Value = Unknown{RequestID: tally.Clip(r.RequestID), First: at}
+			e.Value = Unknown{RequestID: clipName(r.RequestID), First: at}
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/retry-decider/decider/cmd/decider/internal/cli"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
+	"github.com/retry-decider/decider/internal/smallfile"
 	"github.com/retry-decider/decider/internal/yamldoc"
 	"github.com/retry-decider/decider/service/policyfile"
 )
@@ -96,7 +97,7 @@ func (f *simulateFlags) readScenarios() (scenarios []Scenario, err error) {
 	name, data := "builtin", []byte(BuiltinYAML)
 	if f.scenarios != "" {
 		name = f.scenarios
-		if data, err = policyfile.Read(name); err != nil {
+		if data, err = smallfile.Read(name, yamldoc.MaxBytes); err != nil {
 			return nil, err
 		}
 	}

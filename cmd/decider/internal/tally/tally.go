@@ -5,11 +5,10 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 )
 
-// mostKeys is how many keys a Tally holds.
-const mostKeys = 10_000
+// maxKeys is how many keys a Tally holds.
+const maxKeys = 10_000
 
 // Tally counts each key exactly while there are at most 10,000. Past that it
 // forgets the rarer half, so a count may fall short, though hardly a frequent key's.
@@ -28,14 +27,14 @@ type Entry[K comparable, V any] struct {
 	order int64 // of first sight, to break ties
 }
 
-// Add counts key once more and returns its entry. Keep its strings short with [Clip].
+// Add counts key once more and returns its entry. Keep its strings short to bound the memory.
 func (t *Tally[K, V]) Add(key K) *Entry[K, V] {
 	e := t.entries[key]
 	if e == nil {
 		if t.entries == nil {
 			t.entries = map[K]*Entry[K, V]{}
 		}
-		if len(t.entries) == mostKeys {
+		if len(t.entries) == maxKeys {
 			t.forget()
 		}
 		t.added++
@@ -62,15 +61,4 @@ func (t *Tally[K, V]) Sorted() []*Entry[K, V] {
 	return slices.SortedFunc(maps.Values(t.entries), func(a, b *Entry[K, V]) int {
 		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.order, b.order))
 	})
-}
-
-// Clip shortens a name from a log, which a caller may have made as long as it liked.
-func Clip(text string) string { return ClipTo(text, 128) }
-
-// ClipTo shortens text to about the given number of bytes.
-func ClipTo(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "..."
 }

@@ -47,7 +47,12 @@ func (p *Printer) Table(t *Table) {
 	if p.Markdown {
 		rule := "|"
 		for i, right := range t.right {
-			rule += strings.Repeat("-", widths[i]+1) + map[bool]string{false: "-|", true: ":|"}[right]
+			rule += strings.Repeat("-", widths[i]+1)
+			if right {
+				rule += ":|"
+			} else {
+				rule += "-|"
+			}
 		}
 		p.write(Normal, rule)
 	}
@@ -60,7 +65,8 @@ func (p *Printer) row(t *Table, widths []int, cells []string) string {
 	padded := make([]string, len(cells))
 	for i, cell := range cells {
 		cell = p.escape(cell)
-		if pad := strings.Repeat(" ", widths[i]-columns(cell)); t.right[i] {
+		pad := strings.Repeat(" ", widths[i]-columns(cell))
+		if t.right[i] {
 			padded[i] = pad + cell
 		} else {
 			padded[i] = cell + pad

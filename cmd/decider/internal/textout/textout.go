@@ -14,8 +14,6 @@ import (
 	"unicode"
 
 	"golang.org/x/term"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 )
 
 // Style is how a line looks on a terminal. Its values are SGR codes.
@@ -41,7 +39,8 @@ type Printer struct {
 
 // New returns a Printer that uses color only on a terminal, and never under NO_COLOR.
 func New(out io.Writer) *Printer {
-	return &Printer{out: bufio.NewWriter(out), colored: IsTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	colored := IsTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return &Printer{out: bufio.NewWriter(out), colored: colored}
 }
 
 // IsTerminal reports whether a reader or writer is a terminal.
@@ -80,7 +79,8 @@ func (p *Printer) Linef(style Style, format string, args ...any) {
 }
 
 func (p *Printer) write(style Style, line string) {
-	if p.started = true; p.colored && !p.Markdown && style != Normal {
+	p.started = true
+	if p.colored && !p.Markdown && style != Normal {
 		line = "\x1b[" + string(style) + "m" + line + "\x1b[0m"
 	}
 	_, _ = p.out.WriteString(line + "\n") // Flush reports any error
@@ -91,7 +91,8 @@ func (p *Printer) write(style Style, line string) {
 var markup = regexp.MustCompile("[\\\\`*\\[\\]<>|&~#@$]|\\b_+|_+\\b|://|(?i:www\\.)")
 
 func (p *Printer) escape(text string) string {
-	if text = Plain(text); !p.Markdown {
+	text = Plain(text)
+	if !p.Markdown {
 		return text
 	}
 	return markup.ReplaceAllStringFunc(text, func(found string) string {
@@ -117,34 +118,4 @@ func Plain(text string) string {
 		}
 	}
 	return plain.String()
-}
-
-var english = message.NewPrinter(language.English)
-
-// Number writes a count with commas.
-func Number[N int | int64](n N) string { return english.Sprint(n) }
-
-// Count writes "1 line" or "2,000 lines".
-func Count[N int | int64](n N, noun string) string {
-	if n != 1 {
-		if stem, ok := strings.CutSuffix(noun, "y"); ok {
-			noun = stem + "ie"
-		}
-		noun += "s"
-	}
-	return Number(n) + " " + noun
-}
-
-// Percent writes a share to one decimal, never rounding to none or all of the whole.
-func Percent(part, whole int64) string {
-	switch share := 100 * float64(part) / float64(whole); {
-	case whole == 0:
-		return "-"
-	case part > 0 && share < 0.1:
-		return "<0.1%"
-	case part < whole && share > 99.9:
-		return ">99.9%"
-	default:
-		return fmt.Sprintf("%.1f%%", share)
-	}
 }

@@ -1,12 +1,15 @@
-package decisionlog
+// Package logwriter appends to a decision log on behalf of a server. Package
+// decisionlog has the format.
+package logwriter
 
 import (
 	"bytes"
-	"encoding/json"
 	"log/slog"
 	"os"
 	"sync/atomic"
 	"time"
+
+	"github.com/retry-decider/decider/service/decisionlog"
 )
 
 const (
@@ -38,13 +41,19 @@ type Writer struct {
 
 // An entry with no record ends the queue.
 type entry struct {
-	record *Record
+	record *decisionlog.Record
 	size   int64
 }
 
 // Open starts a writer to the file at path, which only its owner may then read.
 func Open(path string, dropped func(lines float64), log *slog.Logger) (*Writer, error) {
-	w := &Writer{path: path, dropped: dropped, log: log, queue: make(chan entry, queueRecords), done: make(chan struct{})}
+	w := &Writer{
+		path:    path,
+		dropped: dropped,
+		log:     log,
+		queue:   make(chan entry, queueRecords),
+		done:    make(chan struct{}),
+	}
 	if err := w.open(); err != nil {
 		return nil, err
 	}
@@ -53,7 +62,7 @@ func Open(path string, dropped func(lines float64), log *slog.Logger) (*Writer, 
 }
 
 // Write queues a record. size is that of the request, which the record may keep in memory.
-func (w *Writer) Write(record *Record, size int) {
+func (w *Writer) Write(record *decisionlog.Record, size int) {
 	e := entry{record, int64(size)}
 	if w.queuedBytes.Add(e.size) <= queueBytes {
 		select {
@@ -79,9 +88,8 @@ func (w *Writer) Close() {
 func (w *Writer) run() {
 	defer close(w.done)
 	var batch bytes.Buffer
-	encoder := json.NewEncoder(&batch)
 	for e := <-w.queue; e.record != nil; e = <-w.queue {
-		_ = encoder.Encode(e.record) // a Record holds nothing that JSON lacks
+		batch.Write(e.record.Line())
 		w.queuedBytes.Add(-e.size)
 		if len(w.queue) == 0 || batch.Len() >= batchBytes {
 			w.flush(&batch)
