@@ -5,9 +5,9 @@ import "time"
 // RecentWindow is the time that a request's RecentAttempts and RecentFailures cover.
 const RecentWindow = 10 * time.Second
 
-// leastSpreadShare is the part of the spread that every contended retry waits. Were
+// minSpreadShare is the part of the spread that every contended retry waits. Were
 // it 0, some of the crowd would come straight back to a provider that just refused them.
-const leastSpreadShare = 1.0 / 3
+const minSpreadShare = 1.0 / 3
 
 // failureRatio is the share of the client's recent attempts that failed.
 func (e *evaluation) failureRatio() float64 {

@@ -48,27 +48,30 @@ func (s *selection) offer(other selection) {
 	}
 }
 
-// applyContext is layer 3. It lays the first selected group over layer 2's.
+// applyContext overrides the matched group's settings with those of the first group that the context selects.
 func (e *evaluation) applyContext() {
 	file := e.policy.file
-	if len(e.req.Context) == 0 || file.AnyContext && len(file.Context) == 0 && !e.req.Explain {
+	nothingToFind := file.AnyContext && len(file.Context) == 0 && !e.req.Explain
+	if len(e.req.Context) == 0 || nothingToFind {
 		return
 	}
 	var first, resumes, restarts selection
 	for name, value := range e.req.Context {
 		key, known := e.policy.context[name]
-		if !known && !file.AnyContext && (!e.skipContext || name < e.unknownKey) {
-			e.skipContext, e.unknownKey = true, name
+		if !known && !file.AnyContext {
+			e.noteUnknownKey(name)
 		}
-		if i, selects := key.groups[strings.ToLower(value)]; selects {
-			s := selection{key.order, i, &file.Groups[i]}
-			first.offer(s)
-			if s.group.Settings.ResumeFromLastToken.Value {
-				resumes.offer(s)
-			}
-			if s.group.Settings.RestartStream.Value {
-				restarts.offer(s)
-			}
+		i, selects := key.groups[strings.ToLower(value)]
+		if !selects || file.Groups[i].Expired(e.now) {
+			continue
+		}
+		s := selection{key.order, i, &file.Groups[i]}
+		first.offer(s)
+		if s.group.Settings.ResumeFromLastToken.Value {
+			resumes.offer(s)
+		}
+		if s.group.Settings.RestartStream.Value {
+			restarts.offer(s)
 		}
 	}
 	if e.req.Explain {
@@ -78,15 +81,22 @@ func (e *evaluation) applyContext() {
 		return
 	}
 
-	settings := e.policy.resolved[first.index]
-	if e.GroupIndex >= 0 {
-		settings = file.Resolve(&file.Groups[e.GroupIndex].Settings, &first.group.Settings)
-	}
+	settings := file.Resolve(e.matched, first.group)
 	if resumes.group != nil {
 		settings.ResumeFromLastToken = resumes.group.Settings.ResumeFromLastToken
 	}
 	if restarts.group != nil {
 		settings.RestartStream = restarts.group.Settings.RestartStream
 	}
-	e.Group, e.GroupIndex, e.settings = first.group.Name, first.index, &settings
+	e.Group = first.group.Name
+	e.GroupIndex = first.index
+	e.settings = &settings
+}
+
+// noteUnknownKey keeps the key that sorts first, so that the message does not depend on a map's order.
+func (e *evaluation) noteUnknownKey(name string) {
+	if !e.skipContext || name < e.unknownKey {
+		e.skipContext = true
+		e.unknownKey = name
+	}
 }

@@ -1,17 +1,24 @@
 package decide
 
 import (
+	"context"
 	"time"
 
 	"github.com/retry-decider/decider/decide/classify"
 	"github.com/retry-decider/decider/decide/policy"
 )
 
-// Decide decides about one failed attempt. now is used only to measure a wait
-// that the server gave as a point in time. Any error is a [*RequestError].
+// Decide decides about one failed attempt. now measures a wait that the server gave
+// as a point in time, and ends the groups that have an until. Any error is a [*RequestError].
 //
-// A request with a RequestID always gets the same decision from the same policy.
+// A request with a RequestID always gets the same decision from the same policy at the same time.
 func (p *Policy) Decide(req *Request, now time.Time) (Decision, error) {
+	return p.DecideContext(context.Background(), req, now)
+}
+
+// DecideContext is [Policy.Decide] for a caller that may go away. Once ctx is done it
+// searches no further errorRegex, which is the only work that can be long, and returns ctx's error.
+func (p *Policy) DecideContext(ctx context.Context, req *Request, now time.Time) (Decision, error) {
 	if err := req.validate(); err != nil {
 		return Decision{}, err
 	}
@@ -19,7 +26,7 @@ func (p *Policy) Decide(req *Request, now time.Time) (Decision, error) {
 		Status: req.Status, Body: req.Body, Error: req.Error,
 		RetryAfter: req.RetryAfter, Provider: req.Provider, Headers: req.Headers,
 	}
-	e := evaluation{policy: p, req: *req}
+	e := evaluation{ctx: ctx, policy: p, req: *req, now: now}
 	if req.Explain {
 		var evidence string
 		e.Classification, evidence = classify.Explain(&failure, now)
@@ -28,18 +35,21 @@ func (p *Policy) Decide(req *Request, now time.Time) (Decision, error) {
 		e.Classification = classify.Classify(&failure, now)
 	}
 	e.decide()
+	if e.abandoned {
+		return Decision{}, ctx.Err()
+	}
 	return e.Decision, nil
 }
 
 // Redecide decides again about a failure of which the classification was kept,
 // but not the body or the error text. sure is false if a group's errorRegex or
 // responsePath needed them, so that the decision may not be the real one.
-func (p *Policy) Redecide(req *Request, failure classify.Classification) (d Decision, sure bool, err error) {
+func (p *Policy) Redecide(req *Request, c classify.Classification, now time.Time) (d Decision, sure bool, err error) {
 	if err := req.validate(); err != nil {
 		return Decision{}, false, err
 	}
-	e := evaluation{policy: p, req: *req}
-	e.Classification = failure
+	e := evaluation{ctx: context.Background(), policy: p, req: *req, now: now}
+	e.Classification = c
 	e.decide()
 	return e.Decision, !e.readBody, nil
 }
@@ -47,46 +57,133 @@ func (p *Policy) Redecide(req *Request, failure classify.Classification) (d Deci
 // evaluation is one decision in the making.
 type evaluation struct {
 	Decision
+	ctx    context.Context
 	policy *Policy
 	req    Request // a copy, so that the caller's can stay on its stack
+	now    time.Time
 
+	matched      *policy.Group    // nil if no group matches
+	matchedIndex int              // its place among the groups, or -1
 	settings     *policy.Settings // of all the layers that apply
-	matchedGroup string           // layer 2's group, which layer 3's may replace in the decision
+	retryable    bool             // the policy retries this failure on its route, guards aside
 	skipContext  bool             // the request has a context key that the policy lacks,
 	unknownKey   string           // and this is the first such key
 
+	history history
+	count   uint32 // the matched group's failures on this route, this one included
+	route   int    // the index of the route that failed
+
 	// What conditions need of the request, each worked out at most once.
-	provider, model string   // in lower case
-	readBody        bool     // a condition asked for one of the two below
-	haystacks       []string // what errorRegex searches
-	pathHolds       bitset   // the groups whose responsePath holds
+	providers   []string // the provider's name or host and what else it is known as, in lower case
+	model       string   // in lower case
+	readBody    bool     // a condition asked for the body or the error text
+	searchTexts []string // what errorRegex searches
+	pathHolds   bitset   // the groups whose responsePath holds
+	abandoned   bool     // ctx ended the matching
 }
 
+// decide runs the stages that follow the classification.
 func (e *evaluation) decide() {
 	e.PolicyVersion = e.policy.version
-	e.Group, e.GroupIndex, e.settings = policy.BaseName, -1, &e.policy.base
-	retryable := e.matchGroup() && e.settings.Retries()
-	e.matchedGroup = e.Group
-	if retryable {
-		e.applyContext()
-		retryable = e.settings.Retries()
-	}
-	e.MaxDelayMs = uint32(e.settings.MaxDelayMs.Value)
+	e.chooseSettings()
+	e.countFailure()
+
 	var w wait
-	if retryable {
-		e.MaxRetries, w = e.settings.MaxRetries.Value, e.plan()
+	if e.retryable {
+		w = e.plan()
+	}
+	line := e.readLine()
+	e.shareWait(&w, &line)
+	refusal := e.refusal(w, &line)
+
+	next := e.chooseRoute(refusal, w, &line)
+	switch {
+	case next.moves:
+		e.retry(wait{delay: next.delayMs, min: next.delayMs, max: next.delayMs, reason: Failover})
+	case refusal == 0:
+		e.retry(w)
+		e.SkipLine = line.makesRoom
+	default:
+		e.fail(refusal, w)
+	}
+	e.closeLine(&line, next)
+	e.recordRoute(next, refusal, w)
+	if e.Action == Retry {
+		e.History = e.history.encode()
 	}
 
-	if e.Reason = e.refusal(retryable, w); e.Reason != 0 {
-		e.Action, e.Advice = Fail, e.advice()
-	} else {
-		e.Action, e.Reason = Retry, w.reason
-		e.DelayMs, e.BackoffMs = uint32(w.delay), uint32(w.backoff)
-		e.LeastDelayMs, e.MostDelayMs = uint32(w.least), uint32(w.most)
-		e.Resume = e.req.OutputStarted && e.settings.ResumeFromLastToken.Value
-	}
-	e.Message = e.message(w)
+	e.Message = e.message(w, &line)
 	if e.req.Explain {
-		e.traceVerdict(w)
+		e.traceVerdict(w, &line)
 	}
+}
+
+// chooseSettings finds the groups that apply, and whether they retry the failure.
+func (e *evaluation) chooseSettings() {
+	e.Group = policy.BaseName
+	e.GroupIndex = -1
+	e.matchedIndex = -1
+	e.settings = &e.policy.base
+	e.retryable = e.matchGroup() && e.settings.Retries()
+	// A failure that is not retried may still move, and the context's limits hold for that too.
+	if e.retryable || e.hasRoutes() {
+		e.applyContext()
+		e.retryable = e.retryable && e.settings.Retries()
+	}
+	e.MaxDelayMs = uint32(e.settings.MaxDelayMs.Value)
+	e.MaxElapsedMs = uint32(e.settings.MaxElapsedMs.Value)
+}
+
+// countFailure adds the failure to the call's history, and works out how many retries the call may have.
+func (e *evaluation) countFailure() {
+	e.route = e.req.routeIndex()
+	e.count = e.req.Attempt
+	if !e.retryable && !e.hasRoutes() {
+		return
+	}
+	var known bool
+	e.history, known = decodeHistory(e.req.History, e.req.Attempt)
+	own := e.history.add(e.req.routeName(), e.matchedName())
+	if known && !e.settings.CountAllAttempts.Value {
+		e.count = own
+	}
+	if !e.retryable {
+		return
+	}
+	e.MaxRetries = e.settings.TotalRetries.Value
+	if left := e.settings.MaxRetries.Value; left != Unlimited {
+		e.MaxRetries = min(e.MaxRetries, int64(e.req.Attempt-e.count)+left, maxCount)
+	}
+}
+
+func (e *evaluation) matchedName() string {
+	if e.matched == nil {
+		return policy.BaseName
+	}
+	return e.matched.Name
+}
+
+func (e *evaluation) retry(w wait) {
+	e.Action = Retry
+	e.Reason = w.reason
+	e.DelayMs = uint32(w.delay)
+	e.BackoffMs = uint32(w.backoff)
+	e.LeastDelayMs = uint32(w.min)
+	e.MostDelayMs = uint32(w.max)
+	e.Resume = e.req.OutputStarted && e.settings.ResumeFromLastToken.Value
+	if w.reason == Failover {
+		e.MaxRetries = e.settings.TotalRetries.Value
+	} else {
+		e.Probe = e.probes()
+	}
+}
+
+// probes reports whether the matched group is one for uncertain failures.
+func (e *evaluation) probes() bool { return e.matched != nil && e.matched.Match.Probes() }
+
+func (e *evaluation) fail(reason Reason, w wait) {
+	e.Action = Fail
+	e.Reason = reason
+	e.Advice = e.advice()
+	e.CallerDeadline = reason == Deadline && !e.passesMaxElapsed(w.delay)
 }

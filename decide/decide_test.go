@@ -60,7 +60,7 @@ func TestTraceNamesEachLayer(t *testing.T) {
 	for _, want := range []decide.Step{
 		{Stage: "match", Subject: "gone", Detail: "statusCodes does not list 503"},
 		{Stage: "match", Subject: "broad", Detail: "matches"},
-		{Stage: "context", Subject: "priority", Detail: `"fast" selects fast, laid over broad`},
+		{Stage: "context", Subject: "priority", Detail: `"fast" selects fast, which overrides broad`},
 		{Stage: "setting", Subject: "maxRetries", Detail: "3 (the ceiling; group broad asks for 9)", Layer: "base"},
 		{Stage: "setting", Subject: "baseDelayMs", Detail: "300", Layer: "group broad"},
 		{Stage: "setting", Subject: "delayStrategy", Detail: "fixed", Layer: "context fast"},
@@ -72,8 +72,8 @@ func TestTraceNamesEachLayer(t *testing.T) {
 		}
 	}
 	trace = mustDecide(t, p, decide.Request{Status: 401, Attempt: 1, Explain: true}).Trace
-	if !slices.ContainsFunc(trace, func(s decide.Step) bool { return s.Subject == "broad" && strings.HasPrefix(s.Detail, "narrowed") }) {
-		t.Errorf("the trace does not tell of narrowing: %+v", trace)
+	if !slices.ContainsFunc(trace, func(s decide.Step) bool { return s.Subject == "broad" && strings.Contains(s.Detail, "leaves out") }) {
+		t.Errorf("the trace does not tell what the match leaves out: %+v", trace)
 	}
 }
 
@@ -82,7 +82,7 @@ func TestRedecideKnowsWhenItNeedsTheBody(t *testing.T) {
 	for status, wantSure := range map[uint32]bool{503: true, 404: false} {
 		req := decide.Request{Status: status, Attempt: 1, RequestID: "a"}
 		first := mustDecide(t, p, req)
-		again, sure, err := p.Redecide(&req, first.Classification)
+		again, sure, err := p.Redecide(&req, first.Classification, now)
 		if err != nil || sure != wantSure || again.Message != first.Message {
 			t.Errorf("%d: got %+v, sure %t, %v", status, again, sure, err)
 		}

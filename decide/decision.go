@@ -23,6 +23,8 @@ type Decision struct {
 	GroupIndex    int    // its place in the policy's groups, from 0; -1 for base
 	MaxRetries    int64  // 0 if the failure is not retryable; may be Unlimited
 	MaxDelayMs    uint32 // the ceiling on this call's waits
+	MaxElapsedMs  uint32 // the limit on the time since the call began; 0 if there is none
+	Probe         bool   // the retry is to find out about an uncertain failure
 	PolicyVersion string
 
 	// On a retry: the schedule's wait before jitter and hints, and the range that
@@ -42,6 +44,8 @@ type Decision struct {
 	FallbackRoutes []string       // for the retry, if Route goes out of use first
 	KeepError      bool           // this failure's error is the most useful so far
 	RouteOutcomes  []RouteOutcome // on a fail
+	// KeptClass is set on a fail for which the application gets an earlier route's error: that error's class.
+	KeptClass classify.Class
 
 	Trace []Step // only if the request set Explain
 }
@@ -125,7 +129,7 @@ func (r Reason) String() string { return ReasonNames[r] }
 
 // Step is one step of a decision, as in the API's TraceStep.
 type Step struct {
-	Stage   string // classify, hint, match, context, setting, guard or delay
+	Stage   string // classify, evidence, hint, match, context, history, setting, guard, delay, line or route
 	Subject string // the rule, source, group, key, setting or guard
 	Detail  string
 	Layer   string // for a setting: "default", "base", "group NAME" or "context NAME"

@@ -9,65 +9,77 @@ import (
 
 // wait is how long a retry would wait and why, in milliseconds.
 type wait struct {
-	delay       int64
-	reason      Reason
-	least, most int64 // the range of delay over all request ids
+	delay    int64
+	reason   Reason
+	min, max int64 // the range of delay over all request ids
 
-	backoff int64 // the schedule's wait, before jitter
-	hint    int64 // the server's wait, if the policy accepts it
-	spread  int64 // the most that contention adds
-	cut     bool  // shortened to fit RemainingMs
+	backoff  int64 // the schedule's wait, before jitter
+	jittered int64 // the same after jitter
+	hint     int64 // the server's wait, if the policy accepts it
+	spread   int64 // the most that contention adds
+	shared   bool  // the line's hold took the place of the schedule
+	cut      bool  // shortened to fit RemainingMs
 }
 
 // plan works out the wait before the coming retry. The guards may yet refuse it.
 func (e *evaluation) plan() wait {
 	s := e.settings
-	var w wait
-	w.backoff, w.least, w.most = s.Backoff(e.req.Attempt)
+	backoff := s.Backoff(e.count)
+	// One draw places a call in both the jitter and the spread.
+	draw := e.draw()
+	w := wait{backoff: backoff.Plain, jittered: between(backoff.Min, backoff.Max, draw)}
 	if s.RetryAfter.Value != policy.HintIgnore && !e.hintTooLong() {
 		w.hint = int64(e.Classification.HintMs)
 	}
+
 	exact := w.hint > 0 && s.RetryAfter.Value == policy.HintExact
-	if exact || w.hint > 0 && e.req.Attempt == 1 {
-		w.least, w.most = w.hint, w.hint
+	if exact || (w.hint > 0 && e.count == 1) {
+		w.set(w.hint, w.hint, w.hint)
+	} else {
+		w.set(w.jittered, backoff.Min, backoff.Max)
 	}
 	if !exact {
-		w.spread = e.spread(max(w.most, w.hint))
+		w.spread = e.spread(w.max)
+		minSpread := int64(float64(w.spread) * minSpreadShare)
+		w.delay += between(minSpread, w.spread, draw)
+		w.min += minSpread
+		w.max += w.spread
 	}
-
-	// One draw places a call in both the jitter and the spread.
-	draw := e.draw()
-	jittered, leastSpread := between(w.least, w.most, draw), int64(float64(w.spread)*leastSpreadShare)
-	w.delay = max(jittered, w.hint) + between(leastSpread, w.spread, draw)
-	w.least, w.most = max(w.least, w.hint)+leastSpread, max(w.most, w.hint)+w.spread
-	w.reason = Backoff
-	if w.hint > 0 && w.hint >= jittered {
-		w.reason = ServerHint
-	}
-	if e.req.RemainingMs != nil {
-		e.fit(&w)
-	}
+	e.fit(&w)
 	return w
 }
 
-// between maps a draw from [0, 1) evenly onto the whole numbers from least to most.
-func between(least, most int64, draw float64) int64 {
-	return min(most, least+int64(draw*float64(most-least+1)))
+// set gives the wait a delay and a range, none of them shorter than the hint.
+func (w *wait) set(delay, low, high int64) {
+	w.delay = max(delay, w.hint)
+	w.min = max(low, w.hint)
+	w.max = max(high, w.hint)
+	w.reason = Backoff
+	if w.hint > 0 && w.hint >= delay {
+		w.reason = ServerHint
+	}
+}
+
+// between maps a draw from [0, 1) evenly onto the whole numbers from low to high.
+func between(low, high int64, draw float64) int64 {
+	return min(high, low+int64(draw*float64(high-low+1)))
 }
 
 // fit cuts a wait that is too long for the caller's deadline to half of the time
 // that remains, but never below the hint.
 func (e *evaluation) fit(w *wait) {
+	if e.req.RemainingMs == nil {
+		return
+	}
 	remaining := int64(*e.req.RemainingMs)
 	half := max(remaining/2, w.hint)
-	if e.passesRemaining(w.most) {
-		w.least, w.most = min(w.least, half), min(w.most, max(half, remaining-attemptRoomMs))
+	if e.passesRemaining(w.max) {
+		w.min = min(w.min, half)
+		w.max = min(w.max, max(half, remaining-attemptRoomMs))
 	}
-	if e.passesRemaining(w.delay) && half < w.delay {
-		w.delay, w.cut, w.reason = half, true, Backoff
-		if half == w.hint {
-			w.reason = ServerHint
-		}
+	w.cut = e.passesRemaining(w.delay) && half < w.delay
+	if w.cut {
+		w.set(half, w.min, w.max)
 	}
 }
 
@@ -80,7 +92,7 @@ func (e *evaluation) draw() float64 {
 	}
 	id := fnv.New64a()
 	_, _ = id.Write([]byte(e.req.RequestID))
-	// SplitMix64, since FNV alone leaves ids that differ in their last byte close together.
+	// SplitMix64 follows, since FNV alone leaves ids that differ in their last byte close together.
 	x := id.Sum64() + uint64(e.req.Attempt)*0x9e3779b97f4a7c15
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb

@@ -8,16 +8,16 @@ import (
 // attemptRoomMs is what a retry must leave of RemainingMs for the attempt itself.
 const attemptRoomMs = 1000
 
-// refusal returns the first guard that forbids a retry after w, or 0.
-func (e *evaluation) refusal(retryable bool, w wait) Reason {
+// refusal returns the first guard that forbids a retry on the same route after w, or 0.
+func (e *evaluation) refusal(w wait, line *lineVerdict) Reason {
 	switch {
-	case !retryable:
+	case !e.retryable:
 		return NotRetryable
 	case e.req.CircuitOpen:
 		return CircuitOpen
 	case e.repeatsOutput() || e.repeatsEffect():
 		return UnsafeReplay
-	case int64(e.req.Attempt) > e.settings.MaxRetries.Value:
+	case int64(e.req.Attempt) > e.MaxRetries || e.outlastedByOutage(line):
 		return RetriesExhausted
 	case e.overBudget():
 		return Budget
@@ -42,11 +42,13 @@ func (e *evaluation) repeatsEffect() bool {
 
 func (e *evaluation) overBudget() bool {
 	s := e.settings
-	return s.BudgetRatio.IsSet() && int64(e.req.RecentAttempts) >= s.BudgetMinAttempts.Value && e.failureRatio() > s.BudgetRatio.Value
+	applies := s.BudgetRatio.IsSet() && int64(e.req.RecentAttempts) >= s.BudgetMinAttempts.Value
+	return applies && e.failureRatio() > s.BudgetRatio.Value
 }
 
 func (e *evaluation) hintTooLong() bool {
-	return e.settings.RetryAfter.Value != policy.HintIgnore && int64(e.Classification.HintMs) > e.settings.MaxDelayMs.Value
+	s := e.settings
+	return s.RetryAfter.Value != policy.HintIgnore && int64(e.Classification.HintMs) > s.MaxDelayMs.Value
 }
 
 func (e *evaluation) passesMaxElapsed(delayMs int64) bool {

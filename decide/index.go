@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -33,7 +32,7 @@ func newIndex(groups []policy.Group) index {
 			continue
 		}
 		for _, r := range m.Statuses {
-			for status := r.Least; status <= r.Most; status++ {
+			for status := r.Min; status <= r.Max; status++ {
 				if x.byStatus[status] == nil {
 					x.byStatus[status] = slices.Clone(x.anyStatus)
 				}
@@ -52,7 +51,7 @@ func newIndex(groups []policy.Group) index {
 func (x *index) usesNames() bool { return x.providers != nil || x.models != nil }
 
 // candidates appends to room a set that holds every group that could match, and few others.
-func (x *index) candidates(room bitset, status uint32, provider, model string) bitset {
+func (x *index) candidates(room bitset, status uint32, providers []string, model string) bitset {
 	set := x.byStatus[status]
 	if set == nil {
 		set = x.anyStatus
@@ -61,8 +60,8 @@ func (x *index) candidates(room bitset, status uint32, provider, model string) b
 		return set
 	}
 	room = append(room, set...)
-	x.providers.narrow(room, provider)
-	x.models.narrow(room, model)
+	x.providers.filter(room, providers...)
+	x.models.filter(room, model)
 	return room
 }
 
@@ -99,9 +98,11 @@ func (x *nameIndex) file(group int, glob string) {
 	case start == "" && end == "":
 		x.unfiled.add(group)
 	case len(start) >= len(end):
-		x.starts[start], x.startOf = append(x.starts[start], group), withLength(x.startOf, len(start))
+		x.starts[start] = append(x.starts[start], group)
+		x.startOf = withLength(x.startOf, len(start))
 	default:
-		x.ends[end], x.endOf = append(x.ends[end], group), withLength(x.endOf, len(end))
+		x.ends[end] = append(x.ends[end], group)
+		x.endOf = withLength(x.endOf, len(end))
 	}
 }
 
@@ -112,48 +113,26 @@ func withLength(lengths []int, n int) []int {
 	return append(lengths, n)
 }
 
-// narrow removes from set the groups that name cannot match.
-func (x *nameIndex) narrow(set bitset, name string) {
+// filter removes from set the groups that none of the names can match.
+func (x *nameIndex) filter(set bitset, names ...string) {
 	if x == nil {
 		return
 	}
 	var room [16]uint64
 	possible := bitset(append(room[:0], x.unfiled...))
-	for _, n := range x.startOf {
-		if n <= len(name) {
-			possible.addAll(x.starts[name[:n]])
+	for _, name := range names {
+		for _, n := range x.startOf {
+			if n <= len(name) {
+				possible.addAll(x.starts[name[:n]])
+			}
 		}
-	}
-	for _, n := range x.endOf {
-		if n <= len(name) {
-			possible.addAll(x.ends[name[len(name)-n:]])
+		for _, n := range x.endOf {
+			if n <= len(name) {
+				possible.addAll(x.ends[name[len(name)-n:]])
+			}
 		}
 	}
 	for i := range set {
 		set[i] &= possible[i]
 	}
-}
-
-// bitset is a set of groups, by their place in the policy.
-type bitset []uint64
-
-func newBitset(size int) bitset { return make(bitset, size/64+1) }
-
-func (b bitset) add(i int)      { b[i/64] |= 1 << (i % 64) }
-func (b bitset) has(i int) bool { return b[i/64]&(1<<(i%64)) != 0 }
-
-func (b bitset) addAll(list []int) {
-	for _, i := range list {
-		b.add(i)
-	}
-}
-
-// next returns the least member from i on, or -1.
-func (b bitset) next(i int) int {
-	for ; i/64 < len(b); i += 64 - i%64 {
-		if rest := b[i/64] >> (i % 64); rest != 0 {
-			return i + bits.TrailingZeros64(rest)
-		}
-	}
-	return -1
 }

@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,9 +17,11 @@ type miss uint8
 const (
 	matched miss = iota
 	missNoMatch
+	missExpired
 	missStatus
 	missClass
 	missTransient
+	missUncertain
 	missProvider
 	missModel
 	missNotTransient
@@ -27,30 +30,33 @@ const (
 	missRegex
 )
 
-// matchGroup is layer 2. It takes the first group that matches, and reports
+// matchGroup takes the first group that matches, and reports
 // whether the failure may be retried on the settings that it leaves.
 func (e *evaluation) matchGroup() bool {
 	if e.Classification.Class == classify.Canceled {
 		return false
 	}
 	if e.policy.index.usesNames() {
-		e.provider, e.model = strings.ToLower(e.req.Provider), strings.ToLower(e.req.Model)
+		e.providers = providerNames(strings.ToLower(e.req.Provider))
+		e.model = strings.ToLower(e.req.Model)
 	}
 	var room [16]uint64 // for 1,024 groups without an allocation
 	var candidates bitset
 	if e.req.Explain {
 		candidates = e.policy.index.all
 	} else {
-		candidates = e.policy.index.candidates(room[:0], e.req.Status, e.provider, e.model)
+		candidates = e.policy.index.candidates(room[:0], e.req.Status, e.providers, e.model)
 	}
-	for i := candidates.next(0); i >= 0; i = candidates.next(i + 1) {
+	for i := candidates.next(0); i >= 0 && !e.abandoned; i = candidates.next(i + 1) {
 		group := &e.policy.file.Groups[i]
 		why := e.try(i, group)
 		if e.req.Explain {
 			e.traceMatch(group, why)
 		}
 		if why == matched {
-			e.Group, e.GroupIndex, e.settings = group.Name, i, &e.policy.resolved[i]
+			e.matched, e.matchedIndex = group, i
+			e.Group, e.GroupIndex = group.Name, i
+			e.settings = &e.policy.resolved[i]
 			return true
 		}
 	}
@@ -66,7 +72,9 @@ func (e *evaluation) try(i int, group *policy.Group) miss {
 	switch {
 	case m == nil:
 		return missNoMatch
-	case m.Providers != nil && !hasName(m.Providers, e.provider):
+	case group.Expired(e.now):
+		return missExpired
+	case m.Providers != nil && !hasName(m.Providers, e.providers...):
 		return missProvider
 	case m.Models != nil && !hasName(m.Models, e.model):
 		return missModel
@@ -76,37 +84,58 @@ func (e *evaluation) try(i int, group *policy.Group) miss {
 		return missClass
 	case m.Transient != nil && *m.Transient != failure.Transient:
 		return missTransient
+	case m.Uncertain != nil && *m.Uncertain != failure.Uncertain:
+		return missUncertain
 	case m.Path != nil && !e.paths().has(i):
 		return missPath
-	case m.Regex != nil && !slices.ContainsFunc(e.texts(), m.Regex.MatchString):
+	case m.Regex != nil && !e.finds(m.Regex):
 		return missRegex
 	case failure.Transient:
 		return matched
 	}
-	switch narrowing := group.Narrowing(); {
-	case narrowing == policy.TransientOnly:
+	switch exclusion := group.Exclusion(); {
+	case exclusion == policy.ExcludesPermanent:
 		return missNotTransient
-	case narrowing == policy.SkipShownPermanent && failure.Recognized && policy.LooksTransient(e.req.Status):
+	case exclusion == policy.ExcludesShownPermanent && failure.Recognized && policy.LooksTransient(e.req.Status):
 		return missShownPermanent
 	}
 	return matched
 }
 
 func hasStatus(ranges []policy.StatusRange, status uint32) bool {
-	return slices.ContainsFunc(ranges, func(r policy.StatusRange) bool { return r.Least <= status && status <= r.Most })
+	return slices.ContainsFunc(ranges, func(r policy.StatusRange) bool { return r.Min <= status && status <= r.Max })
 }
 
-func hasName(globs []policy.Glob, name string) bool {
-	return slices.ContainsFunc(globs, func(g policy.Glob) bool { return g.Matches(name) })
+func hasName(globs []policy.Glob, names ...string) bool {
+	return slices.ContainsFunc(globs, func(g policy.Glob) bool { return slices.ContainsFunc(names, g.Matches) })
+}
+
+// providerNames returns a provider's name or host and, for a known host, the names of its provider.
+// A name that is no host stands for itself alone, since users name their providers freely.
+func providerNames(provider string) []string {
+	if !strings.Contains(provider, ".") {
+		return []string{provider}
+	}
+	return append([]string{provider}, classify.ProviderNames(provider)...)
+}
+
+// finds reports whether an errorRegex is found in the failure.
+func (e *evaluation) finds(regex *regexp.Regexp) bool {
+	if e.ctx.Err() != nil {
+		e.abandoned = true
+		return false
+	}
+	return slices.ContainsFunc(e.texts(), regex.MatchString)
 }
 
 // texts returns what every errorRegex searches.
 func (e *evaluation) texts() []string {
-	if e.haystacks == nil {
+	if e.searchTexts == nil {
 		e.readBody = true
-		e.haystacks = searchtext.Append(searchtext.Append(make([]string, 0, 4), e.req.Error), e.req.Body)
+		e.searchTexts = searchtext.Append(make([]string, 0, 4), e.req.Error)
+		e.searchTexts = searchtext.Append(e.searchTexts, e.req.Body)
 	}
-	return e.haystacks
+	return e.searchTexts
 }
 
 // paths returns the groups whose responsePath holds, from one walk of the body.

@@ -1,15 +1,14 @@
 // Package decide tells whether to retry a failed model call, and after how long.
 //
-//	facts -> classify -> choose a group -> guards -> delay -> decision
+//	facts -> classify -> choose a group -> guards -> delay -> line -> route -> decision
 //
-// [Load] compiles a policy once. [Policy.Decide] is then a pure function of the
-// policy, the request and the clock: it does no I/O and remembers nothing.
+// [Load] compiles a policy once. [Policy.Decide] does no I/O and remembers nothing: it
+// depends only on the policy, the request, the clock and, with no request id, a random draw.
 package decide
 
 import (
 	"sync"
 
-	"github.com/retry-decider/decider/decide/lint"
 	"github.com/retry-decider/decider/decide/policy"
 )
 
@@ -21,6 +20,8 @@ type Policy struct {
 	resolved []policy.Settings // of each group, over base
 	index    index
 	context  contextIndex
+	// contextLimits goes with every closure of a line. Decisions share it, and must not change it.
+	contextLimits []ContextLimit
 }
 
 // Load compiles a policy file, or DeepSeek Harness settings, in YAML or JSON.
@@ -39,14 +40,15 @@ func Compile(file *policy.File) *Policy {
 	p := &Policy{
 		file:     file,
 		version:  file.Version(),
-		base:     file.Resolve(),
+		base:     file.Resolve(nil, nil),
 		resolved: make([]policy.Settings, len(file.Groups)),
 		index:    newIndex(file.Groups),
 		context:  newContextIndex(file),
 	}
 	for i := range file.Groups {
-		p.resolved[i] = file.Resolve(&file.Groups[i].Settings)
+		p.resolved[i] = file.Resolve(&file.Groups[i], nil)
 	}
+	p.contextLimits = newContextLimits(file, p.context)
 	return p
 }
 
@@ -66,7 +68,3 @@ func (p *Policy) Version() string { return p.version }
 
 // File returns what the policy says. The caller must not change it.
 func (p *Policy) File() *policy.File { return p.file }
-
-// Warnings returns what is legal in the policy but unlikely to be meant. It does
-// the work on each call.
-func (p *Policy) Warnings() policy.Problems { return lint.Check(p.file) }

@@ -1,6 +1,12 @@
 package decide
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/retry-decider/decider/internal/humanize"
+)
 
 // Limits on a request.
 const (
@@ -97,7 +103,8 @@ func ValidateAttempt(attempt, status uint32) error {
 	case attempt == 0:
 		return &RequestError{"attempt", "is missing or 0; it counts attempts so far, so send 1 on the first failure"}
 	case status != 0 && (status < 100 || status > 999):
-		return &RequestError{"status", fmt.Sprintf("is %d; send an HTTP status from 100 to 999, or 0 if there was no response", status)}
+		return &RequestError{"status", fmt.Sprintf(
+			"is %d; send an HTTP status from 100 to 999, or 0 if there was no response", status)}
 	}
 	return nil
 }
@@ -113,6 +120,44 @@ func (r *Request) validate() error {
 		return &RequestError{"body", "is larger than the limit of 1 MiB; send its first 64 KiB"}
 	case len(r.Error) > MaxRequestBytes:
 		return &RequestError{"error", "is larger than the limit of 1 MiB; send its first 64 KiB"}
+	case len(r.Routes) > MaxRoutes:
+		return &RequestError{"routes", fmt.Sprintf(tooMany, len(r.Routes), MaxRoutes)}
+	case r.Line != nil && len(r.Line.FailedBefore) > MaxFailedBefore:
+		return &RequestError{"line.failed_before", fmt.Sprintf(tooMany, len(r.Line.FailedBefore), MaxFailedBefore)}
+	}
+	if err := r.validateRoutes(); err != nil {
+		return err
 	}
 	return ValidateAttempt(r.Attempt, r.Status)
 }
+
+func (r *Request) validateRoutes() error {
+	for i, route := range r.Routes {
+		if route.Name == "" || len(route.Name) > MaxRouteNameBytes {
+			return &RequestError{"routes", fmt.Sprintf("entry %d needs a name of 1 to %d bytes", i+1, MaxRouteNameBytes)}
+		}
+		if slices.ContainsFunc(r.Routes[:i], func(earlier Route) bool { return earlier.Name == route.Name }) {
+			return &RequestError{"routes", "has two entries named " + humanize.Quote(route.Name) + "; rename one"}
+		}
+	}
+	if len(r.Routes) > 0 && r.routeIndex() < 0 {
+		return &RequestError{"route", "is " + humanize.Quote(r.Route) + ", which routes does not list"}
+	}
+	return nil
+}
+
+// routeIndex returns the place in Routes of the route that failed, or -1.
+func (r *Request) routeIndex() int {
+	name := r.routeName()
+	return slices.IndexFunc(r.Routes, func(route Route) bool { return route.Name == name })
+}
+
+// routeName returns the name of the route that failed. It is empty if the request has no routes.
+func (r *Request) routeName() string {
+	if len(r.Routes) == 0 {
+		return ""
+	}
+	return cmp.Or(r.Route, r.Routes[0].Name)
+}
+
+func (r *Route) origin() string { return cmp.Or(r.Origin, r.Provider) }

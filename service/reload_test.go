@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/retry-decider/decider/decide"
+	"github.com/retry-decider/decider/decide/lint"
 	"github.com/retry-decider/decider/internal/testbin"
 )
 
@@ -100,7 +101,7 @@ func TestWarningsAreLoggedAndShown(t *testing.T) {
 	content := fixedPolicy(1000) + "  contextPolicies: {priority: no-such-group}\n"
 	path := newFile(t, content)
 	d := serve(t, "--policy", path)
-	warnings := must(decide.Load(path, []byte(content))).Warnings()
+	warnings := lint.Check(must(decide.Load(path, []byte(content))).File(), time.Now())
 	if len(warnings) == 0 || len(d.policy().Warnings) != len(warnings) || strings.Count(d.Log(), "policy warning") != len(warnings) {
 		t.Errorf("want %v; got %v and\n%s", warnings, d.policy(), d.Log())
 	}

@@ -8,9 +8,11 @@ import (
 	"github.com/retry-decider/decider/decide/policy"
 )
 
-// filter is a match's conditions on free text: the body, the provider and the model.
+// filter is a match's conditions that reach.go does not follow exactly: those on the body,
+// the provider, the model and the certainty.
 type filter struct {
 	providers, models []policy.Glob
+	uncertain         *bool
 	path              string
 	values            []string
 	regex             string
@@ -29,7 +31,7 @@ type literal struct {
 }
 
 func newFilter(m *policy.Match) filter {
-	f := filter{providers: m.Providers, models: m.Models, values: m.Values}
+	f := filter{providers: m.Providers, models: m.Models, values: m.Values, uncertain: m.Uncertain}
 	if m.Path != nil {
 		f.path = m.Path.String()
 	}
@@ -68,7 +70,11 @@ func (f *filter) size() int64 {
 
 // covers reports whether f is sure to pass all that other does. In doubt it says no.
 func (f *filter) covers(other *filter) bool {
-	if f.path != "" && (f.path != other.path || !coversList(f.values, other.values, func(a, b string) bool { return a == b })) {
+	if f.uncertain != nil && (other.uncertain == nil || *f.uncertain != *other.uncertain) {
+		return false
+	}
+	same := func(a, b string) bool { return a == b }
+	if f.path != "" && (f.path != other.path || !coversList(f.values, other.values, same)) {
 		return false
 	}
 	// A glob fits the text of a narrower one, since only a * can match a *.
@@ -79,9 +85,15 @@ func (f *filter) covers(other *filter) bool {
 
 // coversList compares two lists of alternatives, of which nil allows anything.
 func coversList[T any](broad, narrow []T, covers func(a, b T) bool) bool {
-	return broad == nil || narrow != nil && !slices.ContainsFunc(narrow, func(b T) bool {
-		return !slices.ContainsFunc(broad, func(a T) bool { return covers(a, b) })
-	})
+	if broad == nil || narrow == nil {
+		return broad == nil
+	}
+	for _, b := range narrow {
+		if !slices.ContainsFunc(broad, func(a T) bool { return covers(a, b) }) {
+			return false
+		}
+	}
+	return true
 }
 
 func (b branch) covers(other branch) bool {
@@ -95,7 +107,9 @@ func (b branch) covers(other branch) bool {
 
 func soughtBody(m *policy.Match) bool { return m.Regex != nil || m.Path != nil }
 
-var gaps = strings.NewReplacer("(?i)", "", ".*", " ", ".+", " ", ".?", " ", `\s*`, " ", `\s+`, " ", `\b`, "", "|", " ")
+var gaps = strings.NewReplacer(
+	"(?i)", "", ".*", " ", ".+", " ", ".?", " ", `\s*`, " ", `\s+`, " ", `\b`, "", "|", " ",
+)
 
 // soughtText is roughly what a match looks for in a body, as a provider would write it.
 func soughtText(m *policy.Match) string {

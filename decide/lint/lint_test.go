@@ -5,9 +5,11 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/retry-decider/decider/decide"
 	"github.com/retry-decider/decider/decide/classify"
+	"github.com/retry-decider/decider/decide/lint"
 )
 
 const soundBase = "maxRetries: 9, baseDelayMs: 1000, maxDelayMs: 60000"
@@ -34,7 +36,8 @@ func name(i int) string { return string(rune('a'+i%26)) + strings.Repeat("x", i/
 // expect checks that there is one warning, which holds want, or none if want is empty.
 func expect(t *testing.T, p *decide.Policy, want string, about any) {
 	t.Helper()
-	if got := p.Warnings(); want == "" && len(got) > 0 || want != "" && (len(got) != 1 || !strings.Contains(got.Error(), want)) {
+	got := lint.Check(p.File(), time.Now())
+	if len(got) != min(len(want), 1) || !strings.Contains(got.Error(), want) {
 		t.Errorf("%q\n got: %v\nwant: %s", about, got, want)
 	}
 }
@@ -195,7 +198,7 @@ func TestEngineNeverTakesAHiddenGroup(t *testing.T) {
 		}
 		p := load(t, soundBase, "", groups...)
 		warnings := map[string]string{}
-		for _, w := range p.Warnings() {
+		for _, w := range lint.Check(p.File(), time.Now()) {
 			if strings.Contains(w.Message, "is hidden") {
 				warnings[name(w.Line-4)] = w.Message
 				hidden++
@@ -204,7 +207,7 @@ func TestEngineNeverTakesAHiddenGroup(t *testing.T) {
 		for range 500 {
 			req := decide.Request{Attempt: 1, Status: pick[uint32](rng, 0, 400, 429, 500, 504, 599), Model: pick(rng, "a", "ab", "b"), Body: pick(rng, "", "a", "ab", "AB", "c")}
 			failure := classify.Classification{Class: pick(rng, classify.Server, classify.Quota, classify.Timeout), Transient: rng.IntN(2) == 0, Recognized: true}
-			d, _, _ := p.Redecide(&req, failure)
+			d, _, _ := p.Redecide(&req, failure, time.Now())
 			usual := failure.Transient && failure.Class.NormallyTransient()
 			if w := warnings[d.Group]; strings.Contains(w, "all its") || w != "" && usual {
 				t.Fatalf("%s\nyet it takes %+v %+v\n%s", w, req, failure, strings.Join(groups, "\n"))
@@ -232,7 +235,7 @@ func BenchmarkCheck1000Groups(b *testing.B) {
 		p := load(b, soundBase, "", groups...)
 		b.Run(kind, func(b *testing.B) {
 			for b.Loop() {
-				p.Warnings()
+				lint.Check(p.File(), time.Now())
 			}
 		})
 	}

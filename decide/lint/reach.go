@@ -19,7 +19,7 @@ type reach struct {
 	leftPermanent bool     // hidden, yet some permanent failures still reach it
 	onlyCanceled  bool
 	rateLimits    bool // an ordinary 429 reaches it
-	hopeless      bool // a failure that waiting cannot clear reaches it
+	permanent     bool // a failure that waiting cannot clear reaches it
 }
 
 // kinds is a set of the ways to read a failure with a given status: as each class,
@@ -66,23 +66,23 @@ func withBare(set kinds, status uint32) kinds {
 	return set
 }
 
-// A taker is a group's match, in a form that is quick to compare.
-type taker struct {
+// A matcher is a group's match, in a form that is quick to compare.
+type matcher struct {
 	*group
 	filter
-	statuses []policy.StatusRange
-	kinds    kinds
-	narrowed bool // passes over what the response shows to be permanent
+	statuses      []policy.StatusRange
+	kinds         kinds
+	excludesShown bool // passes over what the response shows to be permanent
 	// forPermanent is set if the text that the match looks for shows a permanent failure.
 	forPermanent bool
 }
 
-func newTaker(g *group) *taker {
+func newMatcher(g *group) *matcher {
 	m := g.Match
-	t := &taker{group: g, filter: newFilter(m), statuses: m.Statuses, kinds: allTransient | allPermanent}
-	t.narrowed = g.Narrowing() == policy.SkipShownPermanent
+	t := &matcher{group: g, filter: newFilter(m), statuses: m.Statuses, kinds: allTransient | allPermanent}
+	t.excludesShown = g.Exclusion() == policy.ExcludesShownPermanent
 	if m.Statuses == nil {
-		t.statuses = []policy.StatusRange{{Least: 0, Most: 0}, {Least: 100, Most: statusCount - 1}}
+		t.statuses = []policy.StatusRange{{Min: 0, Max: 0}, {Min: 100, Max: statusCount - 1}}
 	}
 	if m.Classes != nil {
 		var listed kinds
@@ -92,21 +92,22 @@ func newTaker(g *group) *taker {
 		t.kinds &= listed
 	}
 	switch {
-	case g.Narrowing() == policy.TransientOnly, m.Transient != nil && *m.Transient:
+	case g.Exclusion() == policy.ExcludesPermanent, m.Transient != nil && *m.Transient:
 		t.kinds &= allTransient
 	case m.Transient != nil:
 		t.kinds &= allPermanent
 	}
 	if text := soughtText(m); text != "" {
-		result := classify.Classify(&classify.Failure{Status: cmp.Or(t.statuses[0].Least, 500), Body: text}, time.Time{})
+		failure := classify.Failure{Status: cmp.Or(t.statuses[0].Min, 500), Body: text}
+		result := classify.Classify(&failure, time.Time{})
 		t.forPermanent = result.Recognized && !result.Transient
 	}
 	return t
 }
 
-func (t *taker) eachStatus(yield func(uint32) bool) {
+func (t *matcher) eachStatus(yield func(uint32) bool) {
 	for _, r := range t.statuses {
-		for status := r.Least; status <= r.Most; status++ {
+		for status := r.Min; status <= r.Max; status++ {
 			if !yield(status) {
 				return
 			}
@@ -114,10 +115,10 @@ func (t *taker) eachStatus(yield func(uint32) bool) {
 	}
 }
 
-// takes returns the kinds that match at one of the taker's statuses.
-func (t *taker) takes(status uint32) kinds {
+// takes returns the kinds that match at one of the matcher's statuses.
+func (t *matcher) takes(status uint32) kinds {
 	set := withBare(t.kinds, status)
-	if t.narrowed && policy.LooksTransient(status) {
+	if t.excludesShown && policy.LooksTransient(status) {
 		set &^= allPermanent
 	}
 	return set
@@ -126,7 +127,7 @@ func (t *taker) takes(status uint32) kinds {
 // meant returns the kinds that the match is evidently written for. A group for a
 // 500 with some text in it is hidden by an earlier one for 5xx, though a 500 that
 // is shown to be permanent would still get through.
-func (t *taker) meant(status uint32) kinds {
+func (t *matcher) meant(status uint32) kinds {
 	switch m := t.Match; {
 	case m.Transient != nil || t.forPermanent:
 	case m.Classes != nil:
@@ -139,54 +140,65 @@ func (t *taker) meant(status uint32) kinds {
 
 // findReach fills in each group's reach.
 func (c *checker) findReach() {
-	var above []*taker
+	var above []*matcher
 	var sizeAbove int64
 	for _, g := range c.groups {
 		if g.Match == nil {
 			continue
 		}
-		t := newTaker(g)
+		t := newMatcher(g)
 		g.onlyCanceled = t.kinds == 0
 		if !c.spend(t.size() * sizeAbove) {
 			return
 		}
-		if t.follow(above) {
-			above, sizeAbove = append(above, t), sizeAbove+t.size()
+		reached := t.follow(above)
+		// A group that ends by itself is meant to stand before the others for a time.
+		if reached && g.Until.IsZero() {
+			above = append(above, t)
+			sizeAbove += t.size()
 		}
 	}
 }
 
 // follow takes what the groups above match from what t matches, and records what
 // is left. It reports whether anything is.
-func (t *taker) follow(above []*taker) (reached bool) {
+func (t *matcher) follow(above []*matcher) (reached bool) {
 	var left [statusCount]kinds
 	for status := range t.eachStatus {
 		left[status] = t.takes(status)
 	}
-	var hiders []*group
+	var shadowing []*group
 	catchAll := false
 	for _, earlier := range above {
-		if earlier.covers(&t.filter) && earlier.takeFrom(&left) {
-			hiders = append(hiders, earlier.group)
-			// Only permanent failures can be meant by repeating a broad match with an action.
-			catchAll = catchAll || t.Match.Statuses == nil && t.Match.Classes == nil && earlier.Narrowing() == policy.TransientOnly && t.covers(&earlier.filter)
+		if !earlier.covers(&t.filter) {
+			continue
+		}
+		took := earlier.takeFrom(&left)
+		if !took {
+			continue
+		}
+		shadowing = append(shadowing, earlier.group)
+		// Only permanent failures can be meant by repeating a broad match with an action.
+		broad := t.Match.Statuses == nil && t.Match.Classes == nil
+		if broad && earlier.Exclusion() == policy.ExcludesPermanent && t.covers(&earlier.filter) {
+			catchAll = true
 		}
 	}
 	hidden := true
 	for status := range t.eachStatus {
 		reached = reached || left[status] != 0
 		hidden = hidden && left[status]&t.meant(status) == 0
-		t.hopeless = t.hopeless || left[status]&t.hopelessKinds(status) != 0
+		t.permanent = t.permanent || left[status]&t.permanentKinds(status) != 0
 	}
 	if hidden && (!reached || !catchAll) {
-		t.hiddenBy, t.leftPermanent = hiders, reached
+		t.hiddenBy, t.leftPermanent = shadowing, reached
 	}
-	t.rateLimits = left[429]&kindOf(classify.RateLimit, true) != 0
+	t.rateLimits = left[429]&kindOf(classify.RateLimit, true) != 0 && !t.Match.Probes()
 	return reached
 }
 
 // takeFrom removes what t matches, and reports whether there was any.
-func (t *taker) takeFrom(left *[statusCount]kinds) (took bool) {
+func (t *matcher) takeFrom(left *[statusCount]kinds) (took bool) {
 	for status := range t.eachStatus {
 		if left[status] != 0 {
 			taken := left[status] & t.takes(status)
@@ -197,9 +209,9 @@ func (t *taker) takeFrom(left *[statusCount]kinds) (took bool) {
 	return took
 }
 
-// hopelessKinds returns the permanent failures that the match may well meet. Of
+// permanentKinds returns the permanent failures that the match may well meet. Of
 // the normally transient classes, only transport often is one: a bad certificate.
-func (t *taker) hopelessKinds(status uint32) kinds {
+func (t *matcher) permanentKinds(status uint32) kinds {
 	set := allPermanent &^ unusual
 	if status == 0 {
 		set |= kindOf(classify.Transport, false)

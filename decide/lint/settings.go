@@ -18,7 +18,8 @@ func (c *checker) checkCeilings(g *group) {
 		"maxDelayMs": {written.MaxDelayMs, s.MaxDelayMs},
 	} {
 		if asked, given := pair[0], pair[1]; asked.Value > given.Value {
-			c.warnf(asked.At, "%s of %s is clamped to %d, since base is a ceiling; raise base's %s at line %d, or lower this one",
+			c.warnf(asked.At, "%s of %s is clamped to %d, since base is a ceiling; "+
+				"raise base's %s at line %d, or lower this one",
 				name, g, given.Value, name, given.At.Line)
 		}
 	}
@@ -39,7 +40,7 @@ func (c *checker) checkUnused() {
 	unused := map[policy.Pos][2]string{} // the setting's name, and why
 	for _, g := range c.groups {
 		// A base with no retries is a switch that turns all of the policy off.
-		if !g.inFile || g.Source == policy.Harness || c.file.Base.MaxRetries.Value == 0 {
+		if !g.inFile || g.Source == policy.Translated || c.file.Base.MaxRetries.Value == 0 {
 			continue
 		}
 		for _, setting := range g.Settings.List() {
@@ -59,7 +60,7 @@ func (c *checker) checkUnused() {
 }
 
 // usedInLayers reports whether a setting that g does not use alone comes into use
-// when another group is laid over g, or g over another. In doubt it says yes.
+// when another group overrides g, or g another. In doubt it says yes.
 func (c *checker) usedInLayers(g *group, name string) bool {
 	uses := func(below, top *group) bool {
 		if !c.spend(layeringWork) {
@@ -68,15 +69,18 @@ func (c *checker) usedInLayers(g *group, name string) bool {
 		if below.Match == nil || !below.resolved.Retries() {
 			return false
 		}
-		s := c.file.Resolve(&below.Settings, &top.Settings)
+		s := c.file.Resolve(below.Group, top.Group)
 		return whyUnused(&s, name) == ""
 	}
 	if g.isBase() {
 		return name == "baseDelayMs" || // required
 			slices.ContainsFunc(c.groups, func(top *group) bool { return whyUnused(&top.resolved, name) == "" })
 	}
-	return slices.ContainsFunc(c.selected, func(top *group) bool { return uses(g, top) }) ||
-		g.selected && g.resolved.Retries() && slices.ContainsFunc(c.groups, func(below *group) bool { return uses(below, g) })
+	if slices.ContainsFunc(c.selected, func(top *group) bool { return uses(g, top) }) {
+		return true
+	}
+	overridesOthers := g.selected && g.resolved.Retries()
+	return overridesOthers && slices.ContainsFunc(c.groups, func(below *group) bool { return uses(below, g) })
 }
 
 // whyUnused names the setting that makes another pointless, or returns "".
@@ -87,20 +91,8 @@ func whyUnused(s *policy.Settings, name string) string {
 		return "under linear it is a step in milliseconds, and baseDelayMs is larger"
 	case linear && name == "baseDelayMs" && s.DelayMultiplier.Value > step:
 		return "under linear the larger delayMultiplier is the step"
-	case s.Uses(name), name == "maxRetries" && s.MaxRetries.Value == 0:
+	case name == "maxRetries" && s.MaxRetries.Value == 0:
 		return ""
-	case s.Action.Value == policy.Fail:
-		return "action is fail"
-	case s.MaxRetries.Value == 0:
-		return "maxRetries is 0"
-	case name == "longRetryAfter":
-		return "retryAfter is ignore"
-	case name == "contentionRatio", name == "maxSpreadMs":
-		return "spreadPerWaiterMs is 0 or unset"
-	case name == "budgetMinAttempts":
-		return "budgetRatio is unset"
-	case s.DelaysMs.IsSet():
-		return "delaysMs gives the waits"
 	}
-	return "delayStrategy is " + string(s.DelayStrategy.Value)
+	return s.WhyUnused(name)
 }

@@ -39,6 +39,15 @@ var (
 	codePath, _ = jsonpath.Parse("$.error.code")
 )
 
+var harnessTerms = &Terms{
+	Title:         "the retryPolicy of",
+	WhyFail:       "it is not among the retryableCodes of",
+	Unshadow:      "limit that group with providers",
+	WaitLonger:    "raise maxRetries and backoff.maxDelayMs",
+	ObeyLongHints: "under backoff",
+	LimitRetries:  "use mode: normal with a large maxRetries",
+}
+
 // isHarnessSection reports whether a top-level key marks the file as the harness's,
 // which it may be with no provider in it.
 func isHarnessSection(entry yamldoc.Entry) bool {
@@ -101,10 +110,14 @@ func (r *reader) harnessFields(n *yamldoc.Node, what string, known ...string) ma
 
 func (r *reader) retryPolicy(provider string, n *yamldoc.Node) {
 	fields := r.harnessFields(n, "retryPolicy", "mode", "maxRetries", "retryableCodes", "backoff")
-	origin := Origin{groupLayer(provider), yamldoc.At(n)}
+	origin := Origin{Layer: GroupLayer, Group: provider, At: yamldoc.At(n)}
+	first := len(r.file.Groups)
 	add := func(match Match, settings Settings) {
 		match.Providers = []Glob{Glob(strings.ToLower(provider))}
-		r.file.Groups = append(r.file.Groups, Group{Name: provider, At: origin.At, Source: Harness, Match: &match, Settings: settings})
+		r.file.Groups = append(r.file.Groups, Group{
+			Name: provider, At: origin.At, Match: &match, Settings: settings,
+			Source: Translated, Terms: harnessTerms, Continues: len(r.file.Groups) > first,
+		})
 	}
 	settings := r.harnessBackoff(fields["backoff"], origin)
 
@@ -115,7 +128,7 @@ func (r *reader) retryPolicy(provider string, n *yamldoc.Node) {
 		add(Match{}, settings)
 		return
 	}
-	settings.MaxRetries.overlay(readSetting(r.Doc, fields["maxRetries"], "maxRetries", origin.Layer, harnessRetries))
+	settings.MaxRetries.override(readSetting(r.Doc, fields["maxRetries"], "maxRetries", origin, harnessRetries))
 	codes := defaultCodes
 	if fields["retryableCodes"] != nil {
 		codes, _ = listOf((*yamldoc.Doc).Text)(r.Doc, fields["retryableCodes"], "retryableCodes")
@@ -128,7 +141,11 @@ func (r *reader) retryPolicy(provider string, n *yamldoc.Node) {
 
 // harnessBackoff sets every value that bears on the delay, so that none comes from base.
 func (r *reader) harnessBackoff(n *yamldoc.Node, origin Origin) Settings {
+	implied := origin
+	implied.Implied = true
 	s := Settings{
+		CountAllAttempts:  Setting[bool]{true, implied},
+		Line:              Setting[bool]{false, implied},
 		MaxRetries:        Setting[int64]{5, origin},
 		DelayStrategy:     Setting[Strategy]{JitteredExponential, origin},
 		BaseDelayMs:       Setting[int64]{500, origin},
@@ -140,9 +157,9 @@ func (r *reader) harnessBackoff(n *yamldoc.Node, origin Origin) Settings {
 		SpreadPerWaiterMs: Setting[int64]{0, origin},
 	}
 	fields := r.harnessFields(n, "backoff", "initialDelayMs", "maxDelayMs", "jitterRatio")
-	s.BaseDelayMs.overlay(readSetting(r.Doc, fields["initialDelayMs"], "initialDelayMs", origin.Layer, harnessMs))
-	s.MaxDelayMs.overlay(readSetting(r.Doc, fields["maxDelayMs"], "maxDelayMs", origin.Layer, harnessMs))
-	s.JitterRatio.overlay(readSetting(r.Doc, fields["jitterRatio"], "jitterRatio", origin.Layer, ratio))
+	s.BaseDelayMs.override(readSetting(r.Doc, fields["initialDelayMs"], "initialDelayMs", origin, harnessMs))
+	s.MaxDelayMs.override(readSetting(r.Doc, fields["maxDelayMs"], "maxDelayMs", origin, harnessMs))
+	s.JitterRatio.override(readSetting(r.Doc, fields["jitterRatio"], "jitterRatio", origin, ratio))
 	return s
 }
 

@@ -5,14 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retry-decider/decider/internal/humanize"
 	"github.com/retry-decider/decider/internal/yamldoc"
 )
 
 // Metrics is the policy's metrics block. The engine only carries it to the service.
 type Metrics struct {
-	Enabled  bool              // default true
-	Endpoint string            // default /metrics
-	Labels   map[string]string // added to every series
+	Enabled  bool              `json:"Enabled"`  // default true
+	Endpoint string            `json:"Endpoint"` // default /metrics
+	Labels   map[string]string `json:"Labels"`   // added to every series
 }
 
 var (
@@ -34,19 +35,21 @@ func (r *reader) metrics(n *yamldoc.Node) Metrics {
 	if endpoint, ok := r.Text(fields["endpoint"], "endpoint"); ok {
 		m.Endpoint = endpoint
 		if !urlPath.MatchString(endpoint) || endpoint == "/healthz" || strings.HasPrefix(endpoint, "/v1/") {
-			r.Errorf(yamldoc.At(fields["endpoint"]), "endpoint must be a path such as /metrics, and not /healthz or under /v1/")
+			r.Errorf(yamldoc.At(fields["endpoint"]),
+				"endpoint must be a path such as /metrics, and not /healthz or under /v1/")
 		}
 	}
 	for _, entry := range r.Entries(fields["labels"], "labels") {
 		if !labelName.MatchString(entry.Key) {
-			r.Errorf(entry.At, "%s is not a Prometheus label name; use letters, digits and _, starting with a letter", yamldoc.Quote(entry.Key))
+			r.Errorf(entry.At, "%s is not a Prometheus label name; use letters, digits and _, starting with a letter",
+				humanize.Quote(entry.Key))
 		} else if slices.Contains(reservedLabels, entry.Key) {
 			r.Errorf(entry.At, "the decider's own series use the label %s; choose another name", entry.Key)
 		}
 		if m.Labels == nil {
 			m.Labels = map[string]string{}
 		}
-		m.Labels[entry.Key], _ = r.Text(entry.Value, "label "+yamldoc.Quote(entry.Key))
+		m.Labels[entry.Key], _ = r.Text(entry.Value, "label "+humanize.Quote(entry.Key))
 	}
 	return m
 }

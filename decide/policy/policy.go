@@ -1,12 +1,10 @@
-// Package policy reads policy files and lays their settings over one another.
+// Package policy reads policy files and combines their layers of settings.
 // It describes a policy; package decide applies one.
 package policy
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
 	"regexp"
+	"time"
 
 	"github.com/retry-decider/decider/decide/classify"
 	"github.com/retry-decider/decider/decide/internal/jsonpath"
@@ -29,16 +27,22 @@ const MaxBytes = yamldoc.MaxBytes
 const BaseName = "base"
 
 // File is a valid policy, with what it takes from the built-in one already in it.
+//
+// The JSON names in this file are what [File.Version] hashes. They never change.
 type File struct {
-	Name string   `json:"-"` // what messages call the file
-	Base Settings // layer 1, as written
+	// Name is what messages call the file.
+	Name string `json:"-"`
+	// Base is as written.
+	Base Settings `json:"Base"`
 	// OwnBase is set if the file writes base itself. Only then is base a ceiling.
-	OwnBase bool
-	Groups  []Group      // layer 2, in matching order
-	Context []ContextKey // layer 3, in file order
+	OwnBase bool `json:"OwnBase"`
+	// Groups are in matching order.
+	Groups []Group `json:"Groups"`
+	// Context is in file order.
+	Context []ContextKey `json:"Context"`
 	// AnyContext is `contextMatch: any`: a request's unknown context keys are ignored.
-	AnyContext bool
-	Metrics    Metrics
+	AnyContext bool    `json:"AnyContext"`
+	Metrics    Metrics `json:"Metrics"`
 }
 
 // Source tells where a group came from.
@@ -46,80 +50,96 @@ type Source uint8
 
 // The sources of groups, in the order in which they are matched.
 const (
-	Written Source = iota // under retry.errorPolicies
-	Harness               // translated from DeepSeek Harness settings; several may share a name
+	Written    Source = iota // under retry.errorPolicies
+	Translated               // from another program's settings
 	Builtin
 )
 
 // Group is one entry of errorPolicies.
 type Group struct {
-	Name     string
-	At       Pos `json:"-"`
-	Source   Source
-	Match    *Match   // nil if only a context policy reaches the group
-	Settings Settings // as written
+	Name   string `json:"Name"`
+	At     Pos    `json:"-"`
+	Source Source `json:"Source"`
+	// Match is nil if only a context policy reaches the group.
+	Match *Match `json:"Match"`
+	// Settings are as written.
+	Settings Settings `json:"Settings"`
+	// Until is when the group stops applying. Zero means never.
+	Until time.Time `json:"Until,omitzero"`
+	// Continues is set if the group comes from the same entry of the file as the one
+	// before it. The two share a name, and people are shown only the first.
+	Continues bool `json:"-"`
+	// Terms is how messages speak of the group.
+	Terms *Terms `json:"-"`
 }
+
+// Expired reports whether the group's until has passed.
+func (g *Group) Expired(now time.Time) bool { return !g.Until.IsZero() && now.After(g.Until) }
 
 // Match is a group's conditions. All that are set must hold; none set is `any: true`.
 type Match struct {
-	Statuses  []StatusRange
-	Regex     *regexp.Regexp
-	Path      *jsonpath.Path
-	Values    []string // of Path; none means that it is present and not null
-	Classes   []classify.Class
-	Transient *bool
-	Providers []Glob
-	Models    []Glob
+	Statuses []StatusRange  `json:"Statuses"`
+	Regex    *regexp.Regexp `json:"Regex"`
+	Path     *jsonpath.Path `json:"Path"`
+	// Values are those of Path. None means that it is present and not null.
+	Values    []string         `json:"Values"`
+	Classes   []classify.Class `json:"Classes"`
+	Transient *bool            `json:"Transient"`
+	Providers []Glob           `json:"Providers"`
+	Models    []Glob           `json:"Models"`
+	Uncertain *bool            `json:"Uncertain,omitempty"`
 }
 
-// StatusRange is the HTTP statuses from Least to Most, both included.
-type StatusRange struct{ Least, Most uint32 }
+// Probes reports whether the match is for uncertain failures alone. m may be nil.
+func (m *Match) Probes() bool { return m != nil && m.Uncertain != nil && *m.Uncertain }
+
+// StatusRange is the HTTP statuses from Min to Max, both included. 0 stands for no response.
+type StatusRange struct {
+	Min uint32 `json:"Least"`
+	Max uint32 `json:"Most"`
+}
 
 // ContextKey is one entry of contextPolicies.
 type ContextKey struct {
-	Key     string
-	Choices []Choice
+	Key     string   `json:"Key"`
+	Choices []Choice `json:"Choices"`
 }
 
 // Choice names the group that some values of a context key select.
 type Choice struct {
-	Values []string // compared without regard to letter case
-	Group  string   // may name no group, which is a warning and not an error
-	At     Pos      `json:"-"`
+	// Values are in lower case, since they ignore letter case.
+	Values []string `json:"Values"`
+	// Group may name no group, which is a warning and not an error.
+	Group string `json:"Group"`
+	At    Pos    `json:"-"`
 }
 
-// Narrowing is a limit on a broad match, so that it does not retry the hopeless by accident.
-type Narrowing uint8
+// Exclusion is what a broad match leaves out, so that it does not retry a permanent failure by accident.
+type Exclusion uint8
 
-// The kinds of narrowing.
+// The kinds of exclusion.
 const (
-	NotNarrowed Narrowing = iota
-	// TransientOnly is for a match with only any, providers or models.
-	TransientOnly
-	// SkipShownPermanent is for statusCodes with no condition on the body or class.
-	// It passes over a 408, 429 or 5xx that the response shows to be permanent.
-	SkipShownPermanent
+	ExcludesNothing Exclusion = iota
+	// ExcludesPermanent is for a match with only any, providers, models or `uncertain: false`.
+	ExcludesPermanent
+	// ExcludesShownPermanent is for statusCodes with no condition on the body or class.
+	// It leaves out a 408, 429 or 5xx that the response shows to be permanent.
+	ExcludesShownPermanent
 )
 
-// LooksTransient reports whether [SkipShownPermanent] applies to a status.
+// LooksTransient reports whether [ExcludesShownPermanent] applies to a status.
 func LooksTransient(status uint32) bool { return status == 408 || status == 429 || status/100 == 5 }
 
-// Narrowing returns the limit on the group's match. Writing action out lifts it.
-func (g *Group) Narrowing() Narrowing {
+// Exclusion returns what the group's match leaves out. A group that writes action leaves out nothing.
+func (g *Group) Exclusion() Exclusion {
 	m := g.Match
 	switch {
-	case m == nil, g.Settings.Action.IsSet(), m.Regex != nil, m.Path != nil, m.Classes != nil, m.Transient != nil:
-		return NotNarrowed
+	case m == nil, g.Settings.Action.IsSet():
+		return ExcludesNothing
+	case m.Regex != nil, m.Path != nil, m.Classes != nil, m.Transient != nil, m.Probes():
+		return ExcludesNothing
 	case m.Statuses != nil:
-		return SkipShownPermanent
+		return ExcludesShownPermanent
 	}
-	return TransientOnly
-}
-
-// Version is a hash of what the policy says. Comments, layout, encoding and the
-// ignored keys of a DeepSeek Harness file do not change it.
-func (f *File) Version() string {
-	hash := sha256.New()
-	_ = json.NewEncoder(hash).Encode(f) // a valid File holds nothing that JSON lacks
-	return hex.EncodeToString(hash.Sum(nil)[:8])
+	return ExcludesPermanent
 }

@@ -39,6 +39,10 @@ func ReadDoc(doc *yamldoc.Doc) (*File, error) {
 	if extends || !file.OwnBase {
 		for _, group := range builtin().Groups {
 			group.Source = Builtin
+			if file.Base.Line.IsSet() {
+				// A base that turns the line on or off means it for the built-in groups too.
+				group.Settings.Line = Setting[bool]{}
+			}
 			file.Groups = append(file.Groups, group)
 		}
 	}
@@ -72,11 +76,22 @@ var (
 	retryKeys = []string{"base", "extends", "errorPolicies", "contextPolicies", "contextMatch"}
 )
 
-const noPolicy = `the file has no policy in it; start from "retry: {extends: builtin}", or from the output of "decider policy"`
+const (
+	noPolicy = `the file has no policy in it; start from "retry: {extends: builtin}", ` +
+		`or from the output of "decider policy"`
+	groupsAtTop = `groups belong in a list under retry.errorPolicies; put "retry:" and, indented below it, ` +
+		`"errorPolicies:" above them, and indent them further`
+	metricsAlone = `the file has a metrics block but no retry block, which belongs beside it; ` +
+		`add "retry: {extends: builtin}" to keep the built-in policy`
+)
 
 // topLevel returns the keys that matter. The others of a DeepSeek Harness file
 // belong to that program and may be secret, so no message names them.
 func (r *reader) topLevel() map[string]*yamldoc.Node {
+	if isGroups(r.Root) {
+		r.Errorf(yamldoc.At(r.Root), groupsAtTop)
+		return nil
+	}
 	if !yamldoc.IsMap(r.Root) {
 		r.Errorf(yamldoc.Start, noPolicy)
 		return nil
@@ -93,10 +108,12 @@ func (r *reader) topLevel() map[string]*yamldoc.Node {
 	isHarness := top[piKey] != nil || top[deepSeekKey] != nil || slices.ContainsFunc(others, isHarnessSection)
 	for _, entry := range others {
 		nearest := yamldoc.Nearest(entry.Key, slices.Concat(topKeys, harnessKeys))
+		// A plugin's section may have a name like one of ours by chance.
+		surelyMeant := sameWord(entry.Key, nearest) || (nearest == "retry" && holdsAny(entry.Value, retryKeys))
 		switch {
 		case slices.Contains(retryKeys, entry.Key):
 			r.Errorf(entry.At, "%s belongs under retry; indent it", entry.Key)
-		case nearest != "" && (!isHarness || sameWord(entry.Key, nearest) || nearest == "retry" && holdsRetryKey(entry.Value)):
+		case nearest != "" && (!isHarness || surelyMeant):
 			r.UnknownKey(entry, "the file", []string{nearest})
 		case isHarness || top["retry"] == nil || entry.Key == "$schema" || yamldoc.HasAnchor(entry.Value):
 		default:
@@ -104,19 +121,37 @@ func (r *reader) topLevel() map[string]*yamldoc.Node {
 		}
 	}
 	if !isHarness && top["retry"] == nil && r.Err() == nil {
-		r.Errorf(yamldoc.Start, noPolicy)
+		if top["metrics"] != nil {
+			r.Errorf(yamldoc.Start, metricsAlone)
+		} else {
+			r.Errorf(yamldoc.Start, noPolicy)
+		}
 	}
 	return top
 }
 
-// holdsRetryKey tells a misspelled retry from a harness plugin's section with a similar name, such as memory.
-func holdsRetryKey(n *yamldoc.Node) bool {
-	entries := new(yamldoc.Doc).Entries(n, "") // a plugin's mistakes are not ours to report
-	return slices.ContainsFunc(entries, func(entry yamldoc.Entry) bool { return slices.Contains(retryKeys, entry.Key) })
+// holdsAny reports whether n is a mapping with one of the keys.
+func holdsAny(n *yamldoc.Node, keys []string) bool {
+	entries := new(yamldoc.Doc).Entries(n, "") // This is only a look, so its mistakes are not reported.
+	return slices.ContainsFunc(entries, func(entry yamldoc.Entry) bool { return slices.Contains(keys, entry.Key) })
+}
+
+// isGroups reports whether n is a group, or a list that has one, pasted without the keys above it.
+func isGroups(n *yamldoc.Node) bool {
+	if !yamldoc.IsList(n) && !yamldoc.IsMap(n) {
+		return false
+	}
+	return slices.ContainsFunc(new(yamldoc.Doc).Items(n, ""), func(item *yamldoc.Node) bool {
+		return holdsAny(item, []string{"name"}) && holdsAny(item, []string{"match", "policy"}) && !holdsAny(item, topKeys)
+	})
 }
 
 func (r *reader) retry(n *yamldoc.Node) {
 	if n == nil {
+		return
+	}
+	if isGroups(n) {
+		r.Errorf(yamldoc.At(n), `groups belong in a list under errorPolicies; put "errorPolicies:" above them`)
 		return
 	}
 	var fields map[string]*yamldoc.Node
@@ -143,12 +178,18 @@ func (r *reader) retry(n *yamldoc.Node) {
 }
 
 func (r *reader) base(n *yamldoc.Node) {
-	base := r.settings(n, "base", BaseName)
-	r.file.Base, r.file.OwnBase, r.file.AnyContext = base, true, false
+	base := r.settings(n, "base", Origin{Layer: BaseLayer})
+	r.file.Base = base
+	r.file.OwnBase = true
+	r.file.AnyContext = false
 	if base.Action.IsSet() {
 		r.Errorf(base.Action.At, "action is for groups only; to retry nothing, set maxRetries: 0")
 	}
-	required := map[string]Origin{"maxRetries": base.MaxRetries.Origin, "baseDelayMs": base.BaseDelayMs.Origin, "maxDelayMs": base.MaxDelayMs.Origin}
+	required := map[string]Origin{
+		"maxRetries":  base.MaxRetries.Origin,
+		"baseDelayMs": base.BaseDelayMs.Origin,
+		"maxDelayMs":  base.MaxDelayMs.Origin,
+	}
 	for name, origin := range required {
 		if !origin.IsSet() && yamldoc.IsMap(n) {
 			r.Errorf(yamldoc.At(n), "base lacks %s; add it, or remove base to use the built-in one", name)
@@ -156,7 +197,7 @@ func (r *reader) base(n *yamldoc.Node) {
 	}
 }
 
-func (r *reader) settings(n *yamldoc.Node, what, layer string) Settings {
+func (r *reader) settings(n *yamldoc.Node, what string, layer Origin) Settings {
 	var s Settings
 	fields := r.Fields(n, what, settingNames...)
 	for _, key := range settingKeys {

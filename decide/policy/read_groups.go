@@ -1,19 +1,21 @@
 package policy
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/retry-decider/decider/internal/humanize"
 	"github.com/retry-decider/decider/internal/yamldoc"
 )
 
 // maxNameBytes bounds a group's name, which becomes a metric label.
 const maxNameBytes = 128
 
-var groupKeys = []string{"name", "match", "policy"}
+var groupKeys = []string{"name", "match", "policy", "until"}
 
-// errorPolicies reads layer 2. Layer 3 must have been read, to tell which groups it reaches.
+// errorPolicies reads the groups. contextPolicies must have been read, to tell which of them it reaches.
 func (r *reader) errorPolicies(n *yamldoc.Node) {
 	if n != nil && !yamldoc.IsList(n) {
 		r.Errorf(yamldoc.At(n), `errorPolicies must be a list; start each group with "- name:"`)
@@ -30,19 +32,32 @@ func (r *reader) errorPolicies(n *yamldoc.Node) {
 	r.file.Groups = make([]Group, 0, len(items))
 	for _, item := range items {
 		group := r.group(item)
-		name := yamldoc.Quote(group.Name)
+		name := humanize.Quote(group.Name)
 		switch line, repeated := firstLine[group.Name]; {
 		case group.Name == "":
 		case repeated:
 			r.Errorf(group.At, "group name %s is repeated; rename this group or the one at line %d", name, line)
 		case group.Match == nil && !selected[group.Name]:
-			r.Errorf(group.At, "nothing can reach group %s; give it a match, or name it in contextPolicies", name)
+			r.Errorf(group.At, "nothing can reach group %s; %s", name, r.howToReach(group.Name))
 			fallthrough
 		default:
 			firstLine[group.Name] = group.At.Line
 		}
 		r.file.Groups = append(r.file.Groups, group)
 	}
+}
+
+// howToReach advises on a group that has no match and that no context policy names.
+func (r *reader) howToReach(name string) string {
+	const maxCompared = 20 // This is only a hint, so its work is bounded.
+	for _, key := range r.file.Context[:min(len(r.file.Context), maxCompared)] {
+		for _, choice := range key.Choices[:min(len(key.Choices), maxCompared)] {
+			if yamldoc.Nearest(choice.Group, []string{name}) != "" {
+				return fmt.Sprintf("line %d names %s, so correct one of the two", choice.At.Line, humanize.Quote(choice.Group))
+			}
+		}
+	}
+	return "give it a match, or name it in contextPolicies"
 }
 
 func (r *reader) group(n *yamldoc.Node) Group {
@@ -59,7 +74,7 @@ func (r *reader) group(n *yamldoc.Node) Group {
 			r.UnknownKey(entry, "a group", groupKeys)
 		}
 	}
-	group := Group{At: yamldoc.At(n)}
+	group := Group{At: yamldoc.At(n), Terms: OwnTerms}
 	if name, ok := r.Text(fields["name"], "name"); ok {
 		group.Name, group.At = name, yamldoc.At(fields["name"])
 		r.checkName(name, group.At)
@@ -70,11 +85,10 @@ func (r *reader) group(n *yamldoc.Node) Group {
 		r.Errorf(group.At, "this group has no name; add one")
 	}
 	group.Match = r.match(fields["match"])
-	group.Settings = r.settings(fields["policy"], "policy", groupLayer(group.Name))
+	group.Settings = r.settings(fields["policy"], "policy", Origin{Layer: GroupLayer, Group: group.Name})
+	group.Until, _ = pointInTime(r.Doc, fields["until"], "until")
 	return group
 }
-
-func groupLayer(name string) string { return "group " + name }
 
 func (r *reader) checkName(name string, at Pos) {
 	breaksLines := func(c rune) bool { return unicode.In(c, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) }
@@ -83,10 +97,10 @@ func (r *reader) checkName(name string, at Pos) {
 	}
 }
 
-// contextPolicies reads layer 3, and turns both of its forms into lists of values.
+// contextPolicies turns both forms of a context policy into lists of values.
 func (r *reader) contextPolicies(n *yamldoc.Node) {
 	for _, entry := range r.Entries(n, "contextPolicies") {
-		key, what := ContextKey{Key: entry.Key}, "context key "+yamldoc.Quote(entry.Key)
+		key, what := ContextKey{Key: entry.Key}, "context key "+humanize.Quote(entry.Key)
 		if yamldoc.IsMap(entry.Value) {
 			key.Choices = r.choices(entry.Value, what)
 		} else if group, ok := r.groupReference(entry.Value, what); ok {
@@ -102,7 +116,8 @@ func (r *reader) choices(n *yamldoc.Node, what string) []Choice {
 	for _, entry := range r.Entries(n, what) {
 		value := strings.ToLower(entry.Key)
 		if seen[value] {
-			r.Errorf(entry.At, "value %s is repeated in %s, since values ignore letter case; keep one", yamldoc.Quote(entry.Key), what)
+			r.Errorf(entry.At, "value %s is repeated in %s, since values ignore letter case; keep one",
+				humanize.Quote(entry.Key), what)
 		}
 		seen[value] = true
 		if group, ok := r.groupReference(entry.Value, what); ok {

@@ -9,10 +9,14 @@ import (
 
 	"github.com/retry-decider/decider/decide/classify"
 	"github.com/retry-decider/decider/decide/internal/jsonpath"
+	"github.com/retry-decider/decider/internal/humanize"
 	"github.com/retry-decider/decider/internal/yamldoc"
 )
 
-var matchKeys = []string{"statusCodes", "errorRegex", "responsePath", "valueIn", "classes", "transient", "providers", "models", "any"}
+var matchKeys = []string{
+	"statusCodes", "errorRegex", "responsePath", "valueIn", "classes", "transient", "uncertain",
+	"providers", "models", "any",
+}
 
 func (r *reader) match(n *yamldoc.Node) *Match {
 	if n == nil {
@@ -32,6 +36,9 @@ func (r *reader) match(n *yamldoc.Node) *Match {
 	if transient, ok := r.Bool(fields["transient"], "transient"); ok {
 		m.Transient = &transient
 	}
+	if uncertain, ok := r.Bool(fields["uncertain"], "uncertain"); ok {
+		m.Uncertain = &uncertain
+	}
 	if always, ok := r.Bool(fields["any"], "any"); ok && !always {
 		r.Errorf(yamldoc.At(fields["any"]), "any can only be true; remove it")
 	}
@@ -48,7 +55,7 @@ func (r *reader) path(n *yamldoc.Node) *jsonpath.Path {
 	}
 	path, err := jsonpath.Parse(text)
 	if err != nil {
-		r.Errorf(yamldoc.At(n), "responsePath %s %v; use $.a.b, $['a'], [0] and [*]", yamldoc.Quote(text), err)
+		r.Errorf(yamldoc.At(n), "responsePath %s %v; use $.a.b, $['a'], [0] and [*]", humanize.Quote(text), err)
 	}
 	return path
 }
@@ -60,10 +67,13 @@ func statusRange(d *yamldoc.Doc, n *yamldoc.Node, what string) (StatusRange, boo
 	if !ok {
 		return StatusRange{}, false
 	}
-	statuses, ok := parseStatuses(text)
+	if strings.EqualFold(text, "none") {
+		return StatusRange{}, true
+	}
+	statuses, ok := parseStatuses(strings.TrimSuffix(text, ".0")) // as spreadsheets write whole numbers
 	if !ok {
 		d.Errorf(yamldoc.At(n), `%s is not a status from 100 to 999; write a list such as [429, "5xx", "500-504"], `+
-			`or match a failure with no response by classes: [transport, timeout]`, yamldoc.Quote(text))
+			`with none for a failure that had no response`, humanize.Quote(text))
 	}
 	return statuses, ok
 }
@@ -73,23 +83,23 @@ func parseStatuses(text string) (StatusRange, bool) {
 	if parts == nil {
 		return StatusRange{}, false
 	}
-	least, most := parts[2], parts[3]
+	first, last := parts[2], parts[3]
 	if parts[1] != "" {
-		least, most = parts[1]+"00", parts[1]+"99"
-	} else if most == "" {
-		most = least
+		first, last = parts[1]+"00", parts[1]+"99"
+	} else if last == "" {
+		last = first
 	}
-	low, _ := strconv.ParseUint(least, 10, 32)
-	high, _ := strconv.ParseUint(most, 10, 32)
+	low, _ := strconv.ParseUint(first, 10, 32)
+	high, _ := strconv.ParseUint(last, 10, 32)
 	return StatusRange{uint32(low), uint32(high)}, low <= high
 }
 
 // disjoint sorts ranges and joins those that overlap, so that a walk of them meets each status once.
 func disjoint(ranges []StatusRange) (joined []StatusRange) {
-	slices.SortFunc(ranges, func(a, b StatusRange) int { return cmp.Compare(a.Least, b.Least) })
+	slices.SortFunc(ranges, func(a, b StatusRange) int { return cmp.Compare(a.Min, b.Min) })
 	for _, r := range ranges {
-		if last := len(joined) - 1; last >= 0 && r.Least <= joined[last].Most {
-			joined[last].Most = max(joined[last].Most, r.Most)
+		if last := len(joined) - 1; last >= 0 && r.Min <= joined[last].Max {
+			joined[last].Max = max(joined[last].Max, r.Max)
 		} else {
 			joined = append(joined, r)
 		}
@@ -105,7 +115,7 @@ func class(d *yamldoc.Doc, n *yamldoc.Node, _ string) (classify.Class, bool) {
 func glob(d *yamldoc.Doc, n *yamldoc.Node, what string) (Glob, bool) {
 	text, ok := d.Text(n, what)
 	if ok && strings.ContainsAny(text, ",，") {
-		d.Errorf(yamldoc.At(n), "%s has a comma inside one name, %s; write a list such as [a, b]", what, yamldoc.Quote(text))
+		d.Errorf(yamldoc.At(n), "%s has a comma inside one name, %s; write a list such as [a, b]", what, humanize.Quote(text))
 	}
 	return Glob(strings.ToLower(text)), ok
 }

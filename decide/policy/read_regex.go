@@ -6,6 +6,7 @@ import (
 	"regexp/syntax"
 	"strings"
 
+	"github.com/retry-decider/decider/internal/humanize"
 	"github.com/retry-decider/decider/internal/yamldoc"
 )
 
@@ -31,18 +32,21 @@ func (r *reader) regex(n *yamldoc.Node) *regexp.Regexp {
 		r.Errorf(yamldoc.At(n), "errorRegex must be 1 to %d bytes long", maxRegexBytes)
 		return nil
 	case strings.Contains(text, "\b"):
-		r.Errorf(yamldoc.At(n), `errorRegex holds a backspace, which is what \b means in double quotes; use single quotes, or \\b`)
+		r.Errorf(yamldoc.At(n), `errorRegex holds a backspace, which is what \b means in double quotes; `+
+			`use single quotes, or \\b`)
 		return nil
 	}
 	tree, err := syntax.Parse(text, syntax.Perl)
 	if bad := (*syntax.Error)(nil); errors.As(err, &bad) {
-		r.Errorf(yamldoc.At(n), `errorRegex is not valid RE2: %s in %s; put \ before a literal symbol, and use no lookaround or backreference`,
-			bad.Code, yamldoc.Quote(bad.Expr))
+		r.Errorf(yamldoc.At(n), `errorRegex is not valid RE2: %s in %s; `+
+			`put \ before a literal symbol, and use no lookaround or backreference`,
+			bad.Code, humanize.Quote(bad.Expr))
 		return nil
 	}
-	if r.regexSteps += steps(tree); r.regexSteps > maxRegexSteps {
-		r.Errorf(yamldoc.At(n), `the regexes up to here compile to more than the limit of %d steps; use fewer or smaller repeats such as {1000}, and fewer classes such as \pL`,
-			maxRegexSteps)
+	r.regexSteps += steps(tree)
+	if r.regexSteps > maxRegexSteps {
+		r.Errorf(yamldoc.At(n), `the regexes up to here compile to more than the limit of %d steps; `+
+			`use fewer or smaller repeats such as {1000}, and fewer classes such as \pL`, maxRegexSteps)
 		return nil
 	}
 	return regexp.MustCompile(text) // only parsing can fail

@@ -208,9 +208,9 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		for i := range file.Groups {
-			s := file.Resolve(&file.Groups[i].Settings)
-			if _, least, most := s.Backoff(7); least < 0 || least > most || most > s.MaxDelayMs.Value {
-				t.Fatalf("group %d waits from %d to %d", i, least, most)
+			s := file.Resolve(&file.Groups[i], nil)
+			if b := s.Backoff(7); b.Min < 0 || b.Min > b.Max || b.Max > s.MaxDelayMs.Value {
+				t.Fatalf("group %d waits from %d to %d", i, b.Min, b.Max)
 			}
 		}
 	})

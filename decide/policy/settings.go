@@ -7,18 +7,44 @@ const (
 	Unlimited = math.MaxInt64
 	// LongestDelayMs is the most that a delay may be: JavaScript timers overflow past it.
 	LongestDelayMs = math.MaxInt32
-	// DefaultLayer is the [Origin.Layer] of a value that no file sets.
-	DefaultLayer = "default"
+)
+
+// Layer is the kind of place that a setting's value comes from.
+type Layer uint8
+
+// The layers, from the lowest up.
+const (
+	Unset Layer = iota
+	DefaultLayer
+	BaseLayer
+	GroupLayer
 )
 
 // Origin tells where a setting got its value.
 type Origin struct {
-	Layer string // "default", "base" or "group NAME"; empty if the setting is unset
-	At    Pos    `json:"-"`
+	Layer Layer
+	// Implied is set if the value follows from the kind of file, and nobody chose it.
+	Implied bool
+	// Group is the group's name, in a GroupLayer.
+	Group string
+	At    Pos
 }
 
 // IsSet reports whether there is a value. A value of 0 is not the same as none.
-func (o Origin) IsSet() bool { return o.Layer != "" }
+func (o Origin) IsSet() bool { return o.Layer != Unset }
+
+// String gives "default", "base" or "group NAME".
+func (o Origin) String() string {
+	switch o.Layer {
+	case DefaultLayer:
+		return "default"
+	case BaseLayer:
+		return BaseName
+	case GroupLayer:
+		return "group " + o.Group
+	}
+	return ""
+}
 
 // Setting is a value and its origin.
 type Setting[T any] struct {
@@ -26,7 +52,8 @@ type Setting[T any] struct {
 	Origin
 }
 
-func (s *Setting[T]) overlay(top Setting[T]) {
+// override takes the value of top, if it has one.
+func (s *Setting[T]) override(top Setting[T]) {
 	if top.IsSet() {
 		*s = top
 	}
@@ -46,6 +73,8 @@ type (
 	HintUse string
 	// LongHint is what to do when that wait is above maxDelayMs.
 	LongHint string
+	// FailoverMode is which failures may move a call to another route.
+	FailoverMode string
 )
 
 // docs/policy.md describes each choice.
@@ -65,132 +94,85 @@ const (
 
 	LongHintFail    LongHint = "fail"
 	LongHintBackoff LongHint = "backoff"
+
+	FailoverAuto   FailoverMode = "auto"
+	FailoverNever  FailoverMode = "never"
+	FailoverAlways FailoverMode = "always"
 )
 
 // Settings is one layer of a policy or, from [File.Resolve], all of them together.
-// Each field is the policy setting of the same name.
+// Each field but the last is the policy setting of the same name.
 type Settings struct {
-	Action              Setting[Action]   `json:",omitzero"`
-	MaxRetries          Setting[int64]    `json:",omitzero"`
-	DelayStrategy       Setting[Strategy] `json:",omitzero"`
-	BaseDelayMs         Setting[int64]    `json:",omitzero"`
-	DelayMultiplier     Setting[float64]  `json:",omitzero"`
-	DelaysMs            Setting[[]int64]  `json:",omitzero"`
-	JitterRatio         Setting[float64]  `json:",omitzero"`
-	MaxDelayMs          Setting[int64]    `json:",omitzero"`
-	RetryAfter          Setting[HintUse]  `json:",omitzero"`
-	LongRetryAfter      Setting[LongHint] `json:",omitzero"`
-	MaxElapsedMs        Setting[int64]    `json:",omitzero"`
-	ResumeFromLastToken Setting[bool]     `json:",omitzero"`
-	RestartStream       Setting[bool]     `json:",omitzero"`
-	ContentionRatio     Setting[float64]  `json:",omitzero"`
-	SpreadPerWaiterMs   Setting[int64]    `json:",omitzero"`
-	MaxSpreadMs         Setting[int64]    `json:",omitzero"`
-	BudgetRatio         Setting[float64]  `json:",omitzero"`
-	BudgetMinAttempts   Setting[int64]    `json:",omitzero"`
+	Action              Setting[Action]
+	MaxRetries          Setting[int64]
+	CountAllAttempts    Setting[bool]
+	DelayStrategy       Setting[Strategy]
+	BaseDelayMs         Setting[int64]
+	DelayMultiplier     Setting[float64]
+	DelaysMs            Setting[[]int64]
+	AltDelaysMs         Setting[[]int64]
+	JitterRatio         Setting[float64]
+	MaxDelayMs          Setting[int64]
+	RetryAfter          Setting[HintUse]
+	LongRetryAfter      Setting[LongHint]
+	MaxElapsedMs        Setting[int64]
+	ResumeFromLastToken Setting[bool]
+	RestartStream       Setting[bool]
+
+	ContentionRatio   Setting[float64]
+	SpreadPerWaiterMs Setting[int64]
+	MaxSpreadMs       Setting[int64]
+	BudgetRatio       Setting[float64]
+	BudgetMinAttempts Setting[int64]
+
+	Line           Setting[bool]
+	LineStrayRatio Setting[float64]
+	LineHoldMs     Setting[int64]
+	LineMaxHoldMs  Setting[int64]
+	LineScoutMs    Setting[int64]
+	LineStartRate  Setting[float64]
+	LineDoublingMs Setting[int64]
+
+	Failover             Setting[FailoverMode]
+	FailoverAfterRetries Setting[int64]
+	FailoverAfterWaitMs  Setting[int64]
+	CoolDownMs           Setting[int64]
+	MaxCoolDownMs        Setting[int64]
+
+	// TotalRetries bounds the whole call, whatever each attempt failed of and on
+	// whichever route. Resolve takes it from the maxRetries that counts every attempt.
+	TotalRetries Setting[int64]
 }
 
 // defaults lies beneath base. JitterRatio is missing since its default depends on the strategy.
 var defaults = Settings{
-	Action:            byDefault(Retry),
-	DelayStrategy:     byDefault(JitteredExponential),
-	DelayMultiplier:   byDefault(2.0),
-	RetryAfter:        byDefault(HintFloor),
-	LongRetryAfter:    byDefault(LongHintFail),
+	Action:           byDefault(Retry),
+	MaxRetries:       byDefault[int64](8),
+	CountAllAttempts: byDefault(false),
+	DelayStrategy:    byDefault(JitteredExponential),
+	DelayMultiplier:  byDefault(2.0),
+	RetryAfter:       byDefault(HintFloor),
+	LongRetryAfter:   byDefault(LongHintFail),
+
 	ContentionRatio:   byDefault(0.15),
 	SpreadPerWaiterMs: byDefault[int64](0),
 	MaxSpreadMs:       byDefault[int64](45_000),
 	BudgetMinAttempts: byDefault[int64](10),
-}
 
-// Resolve lays each of the layers in turn over base, and applies base's ceilings.
-func (f *File) Resolve(layers ...*Settings) Settings {
-	base := defaults
-	base.overlay(&f.Base)
-	s := base
-	for _, layer := range layers {
-		if layer.DelayStrategy.IsSet() || layer.DelaysMs.IsSet() {
-			// A new shape of backoff starts again from base, not from the group beneath.
-			s.DelayStrategy, s.DelayMultiplier, s.JitterRatio = base.DelayStrategy, base.DelayMultiplier, base.JitterRatio
-			s.SpreadPerWaiterMs = base.SpreadPerWaiterMs
-		}
-		if layer.DelayStrategy.IsSet() || layer.BaseDelayMs.IsSet() || layer.DelayMultiplier.IsSet() {
-			s.DelaysMs = Setting[[]int64]{}
-		}
-		s.overlay(layer)
-	}
-	if !s.JitterRatio.IsSet() {
-		s.JitterRatio = byDefault(0.0)
-		if s.DelayStrategy.Value == JitteredExponential && !s.DelaysMs.IsSet() {
-			s.JitterRatio.Value = 0.5
-		}
-	}
-	if f.OwnBase && s.MaxRetries.Value > base.MaxRetries.Value {
-		s.MaxRetries = base.MaxRetries
-	}
-	if f.OwnBase && s.MaxDelayMs.Value > base.MaxDelayMs.Value {
-		s.MaxDelayMs = base.MaxDelayMs
-	}
-	return s
-}
+	Line:           byDefault(false),
+	LineStrayRatio: byDefault(0.05),
+	LineHoldMs:     byDefault[int64](1000),
+	LineMaxHoldMs:  byDefault[int64](25_000),
+	LineScoutMs:    byDefault[int64](250),
+	LineStartRate:  byDefault(4.0),
+	LineDoublingMs: byDefault[int64](700),
 
-func (s *Settings) overlay(top *Settings) {
-	for _, key := range settingKeys {
-		key.overlay(s, top)
-	}
+	Failover:             byDefault(FailoverAuto),
+	FailoverAfterRetries: byDefault[int64](1),
+	FailoverAfterWaitMs:  byDefault[int64](5000),
+	CoolDownMs:           byDefault[int64](5000),
+	MaxCoolDownMs:        byDefault[int64](60_000),
 }
 
 // Retries reports whether resolved settings allow any retry.
 func (s *Settings) Retries() bool { return s.Action.Value == Retry && s.MaxRetries.Value > 0 }
-
-// Backoff returns the wait before the n-th retry under resolved settings, in
-// milliseconds: capped but without jitter, and then the range that jitter draws from.
-func (s *Settings) Backoff(n uint32) (plain, least, most int64) {
-	base, ceiling := float64(s.BaseDelayMs.Value), float64(s.MaxDelayMs.Value)
-	var d float64
-	switch strategy, schedule := s.DelayStrategy.Value, s.DelaysMs.Value; {
-	case len(schedule) > 0:
-		d = float64(schedule[min(int64(n), int64(len(schedule)))-1])
-	case strategy == Immediate:
-	case strategy == Fixed:
-		d = base
-	case strategy == Linear:
-		d = float64(n) * max(base, s.DelayMultiplier.Value)
-	case base > 0: // the power may be infinite, and 0 times that is not 0
-		d = base * math.Pow(s.DelayMultiplier.Value, float64(n-1))
-	}
-	d = min(d, ceiling)
-	j := s.JitterRatio.Value
-	return round(d), round(d * (1 - j)), round(min(d*(1+j), ceiling))
-}
-
-func round(ms float64) int64 { return int64(ms + 0.5) }
-
-// Uses reports whether the setting of this name can bear on a decision under
-// resolved settings. A multiplier does not under a fixed strategy, for one.
-func (s *Settings) Uses(name string) bool {
-	byStrategy, strategy := !s.DelaysMs.IsSet(), s.DelayStrategy.Value
-	switch {
-	case s.Action.Value == Fail:
-		return name == "action"
-	case s.MaxRetries.Value == 0:
-		return name == "maxRetries" || name == "action"
-	}
-	switch name {
-	case "delayStrategy":
-		return byStrategy
-	case "baseDelayMs":
-		return byStrategy && strategy != Immediate
-	case "delayMultiplier":
-		return byStrategy && strategy != Immediate && strategy != Fixed
-	case "jitterRatio":
-		return !byStrategy || strategy != Immediate
-	case "longRetryAfter":
-		return s.RetryAfter.Value != HintIgnore
-	case "contentionRatio", "maxSpreadMs":
-		return s.SpreadPerWaiterMs.Value > 0
-	case "budgetMinAttempts":
-		return s.BudgetRatio.IsSet()
-	}
-	return true
-}

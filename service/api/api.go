@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -157,9 +156,10 @@ func (a *Service) GetPolicy(context.Context, *deciderv1.GetPolicyRequest) (*deci
 		out.LastError, out.LastErrorTime = reload.Brief(s.Err), timestamppb.New(s.ErrTime)
 	}
 	for _, group := range s.Policy.File().Groups {
-		out.Groups = append(out.Groups, group.Name)
+		if !group.Continues {
+			out.Groups = append(out.Groups, group.Name)
+		}
 	}
-	out.Groups = slices.Compact(out.Groups) // a harness's provider is several groups of one name
 	for _, warning := range s.Warnings() {
 		out.Warnings = append(out.Warnings, validText(warning))
 	}

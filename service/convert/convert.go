@@ -2,6 +2,7 @@
 package convert
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/retry-decider/decider/decide"
@@ -53,7 +54,7 @@ func Response(d *decide.Decision) *deciderv1.DecideResponse {
 		Action:         deciderv1.Action(d.Action),
 		DelayMs:        d.DelayMs,
 		Reason:         deciderv1.Reason(d.Reason),
-		FailureClass:   deciderv1.FailureClass(d.Classification.Class),
+		FailureClass:   deciderv1.FailureClass(cmp.Or(d.KeptClass, d.Classification.Class)),
 		Group:          d.Group,
 		HintMs:         d.Classification.HintMs,
 		Resume:         d.Resume,

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/retry-decider/decider/decide"
+	"github.com/retry-decider/decider/decide/lint"
 	"github.com/retry-decider/decider/service/reload"
 )
 
@@ -166,7 +167,7 @@ func (w *watcher) logWarnings(s Status) {
 // warnings lists no more than suits a log or a reply.
 func warnings(p *decide.Policy) (texts []string) {
 	const maxWarnings = 100
-	all := p.Warnings()
+	all := lint.Check(p.File(), time.Now())
 	for _, warning := range all[:min(len(all), maxWarnings)] {
 		texts = append(texts, warning.String())
 	}

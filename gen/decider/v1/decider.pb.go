@@ -970,7 +970,8 @@ type DecideResponse struct {
 	DelayMs uint32 `protobuf:"varint,2,opt,name=delay_ms,json=delayMs,proto3" json:"delay_ms,omitempty"`
 	// What set the delay, or which guard refused the retry.
 	Reason Reason `protobuf:"varint,3,opt,name=reason,proto3,enum=decider.v1.Reason" json:"reason,omitempty"`
-	// What happened, as the classifier reads it.
+	// What happened, as the classifier reads it. On a fail with routes, this and
+	// `advice` describe the error that was kept.
 	FailureClass FailureClass `protobuf:"varint,4,opt,name=failure_class,json=failureClass,proto3,enum=decider.v1.FailureClass" json:"failure_class,omitempty"`
 	// The policy group that applied, or "base" if none matched.
 	Group string `protobuf:"bytes,5,opt,name=group,proto3" json:"group,omitempty"`
@@ -1520,7 +1521,8 @@ func (x *RouteOutcome) GetFailureClass() FailureClass {
 // One step of a decision.
 type TraceStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The stage: "classify", "hint", "match", "context", "setting", "guard" or "delay".
+	// The stage: "classify", "evidence", "hint", "match", "context", "history",
+	// "setting", "guard", "delay", "line" or "route".
 	Stage string `protobuf:"bytes,1,opt,name=stage,proto3" json:"stage,omitempty"`
 	// What the step is about: a rule, a hint's source, a group, a context key, a
 	// setting or a guard.

@@ -5,11 +5,13 @@ package check
 import (
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retry-decider/decider/cmd/decider/internal/cli"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
+	"github.com/retry-decider/decider/decide/lint"
 	"github.com/retry-decider/decider/decide/policy"
 	"github.com/retry-decider/decider/internal/humanize"
 	"github.com/retry-decider/decider/service/policyfile"
@@ -38,7 +40,7 @@ The exit status is 1 if there is an error or, under --strict, a warning.`,
 			result := checkResult{File: args[0], Errors: policy.Problems{}, Warnings: policy.Problems{}, Groups: []Schedule{}}
 			if p, err := policyfile.Load(args[0]); err == nil {
 				result.Version, result.Groups = p.Version(), Schedules(p.File())
-				result.Warnings = append(result.Warnings, p.Warnings()...)
+				result.Warnings = append(result.Warnings, lint.Check(p.File(), time.Now())...)
 			} else if !out.JSON || !errors.As(err, &result.Errors) {
 				return err
 			}

@@ -32,16 +32,16 @@ func (b Bound) MarshalJSON() ([]byte, error) {
 }
 
 // Schedules returns the schedule of each group in order, and then that of base.
-// The groups that come from one DeepSeek Harness retryPolicy share an entry.
+// The groups that come from one entry of the file share a schedule.
 func Schedules(f *policy.File) []Schedule {
 	var schedules []Schedule
-	for i, g := range f.Groups {
-		if g.Source == policy.Harness && i > 0 && f.Groups[i-1].At == g.At && f.Groups[i-1].Name == g.Name {
+	for _, g := range f.Groups {
+		if g.Continues {
 			continue
 		}
-		schedules = append(schedules, newSchedule(g.Name, g.Source == policy.Builtin, f.Resolve(&g.Settings)))
+		schedules = append(schedules, newSchedule(g.Name, g.Source == policy.Builtin, f.Resolve(&g, nil)))
 	}
-	return append(schedules, newSchedule(policy.BaseName, !f.OwnBase, f.Resolve()))
+	return append(schedules, newSchedule(policy.BaseName, !f.OwnBase, f.Resolve(nil, nil)))
 }
 
 func newSchedule(name string, builtin bool, s policy.Settings) Schedule {
@@ -54,21 +54,20 @@ func newSchedule(name string, builtin bool, s policy.Settings) Schedule {
 	if s.MaxElapsedMs.IsSet() {
 		limit = s.MaxElapsedMs.Value
 	}
-	schedule.HintedMs = Bound(min(limit, totalMs(&s, func(_, _, most int64) int64 {
+	schedule.HintedMs = Bound(min(limit, totalMs(&s, func(b policy.Backoff) int64 {
 		switch {
 		case s.RetryAfter.Value != policy.HintIgnore:
 			return s.MaxDelayMs.Value
 		case s.Uses("maxSpreadMs"):
-			return min(most+s.MaxSpreadMs.Value, s.MaxDelayMs.Value)
+			return min(b.Max+s.MaxSpreadMs.Value, s.MaxDelayMs.Value)
 		}
-		return most
+		return b.Max
 	})))
 	s.MaxRetries.Value = retriesWithin(&s, limit)
-	schedule.WorstMs = Bound(min(limit, totalMs(&s, func(_, _, most int64) int64 { return most })))
+	schedule.WorstMs = Bound(min(limit, totalMs(&s, func(b policy.Backoff) int64 { return b.Max })))
 	schedule.Attempts = Bound(min(s.MaxRetries.Value, policy.Unlimited-1) + 1)
 	for n := range uint32(min(s.MaxRetries.Value, shown)) {
-		plain, _, _ := s.Backoff(n + 1)
-		schedule.WaitsMs = append(schedule.WaitsMs, plain)
+		schedule.WaitsMs = append(schedule.WaitsMs, s.Backoff(n+1).Plain)
 	}
 	return schedule
 }
@@ -76,8 +75,8 @@ func newSchedule(name string, builtin bool, s policy.Settings) Schedule {
 // retriesWithin returns how many retries fit in limitMs at the most.
 func retriesWithin(s *policy.Settings, limitMs int64) int64 {
 	for n := range min(s.MaxRetries.Value, exactRetries) {
-		_, least, _ := s.Backoff(uint32(n + 1))
-		if limitMs -= least; limitMs < 0 {
+		limitMs -= s.Backoff(uint32(n + 1)).Min
+		if limitMs < 0 {
 			return n
 		}
 	}
@@ -85,7 +84,7 @@ func retriesWithin(s *policy.Settings, limitMs int64) int64 {
 }
 
 // totalMs adds up one of the results of Backoff over all the retries.
-func totalMs(s *policy.Settings, pick func(plain, least, most int64) int64) int64 {
+func totalMs(s *policy.Settings, pick func(policy.Backoff) int64) int64 {
 	retries := s.MaxRetries.Value
 	if retries == policy.Unlimited {
 		return policy.Unlimited

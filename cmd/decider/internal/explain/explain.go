@@ -83,7 +83,7 @@ func (t *Timeline) sample(p *decide.Policy, req decide.Request, first *decide.De
 func follow(p *decide.Policy, req decide.Request, first *decide.Decision) (t Timeline, totalMs int64) {
 	t.Waits = []Wait{}
 	for range mostRetries {
-		d, _, err := p.Redecide(&req, first.Classification)
+		d, _, err := p.Redecide(&req, first.Classification, time.Now())
 		if err != nil {
 			break // the attempt has overflowed
 		}

@@ -59,12 +59,14 @@ func writeExplanation(p *textout.Printer, e *Explanation) {
 
 func stepTable(steps []decide.Step) *textout.Table {
 	table := textout.NewTable("", "", "")
+	var rule string
 	for _, step := range steps {
 		switch step.Stage {
 		case "classify":
-			reading, evidence, _ := strings.Cut(step.Detail, "; evidence: ")
-			table.Add(textout.Normal, "class", reading, "")
-			table.Add(textout.Normal, "evidence", evidence+" (rule "+step.Subject+")", "")
+			table.Add(textout.Normal, "class", step.Detail, "")
+			rule = step.Subject
+		case "evidence":
+			table.Add(textout.Normal, "evidence", step.Detail+" (rule "+rule+")", "")
 		case "hint":
 			table.Add(textout.Normal, "hint", strings.TrimSuffix(step.Detail+" (from "+step.Subject+")", " (from none)"), "")
 		case "guard":

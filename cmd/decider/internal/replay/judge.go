@@ -117,7 +117,7 @@ func decideOnce(p *decide.Policy, r *decisionlog.Record, req *decide.Request) (d
 	if r.Texts != nil {
 		d, err = p.Decide(req, r.Time)
 	} else {
-		d, sure, err = p.Redecide(req, r.Classification.Engine())
+		d, sure, err = p.Redecide(req, r.Classification.Engine(), r.Time)
 	}
 	withheld := func(key policy.ContextKey) bool { return slices.Contains(r.Request.WithheldContext, key.Key) }
 	switch {

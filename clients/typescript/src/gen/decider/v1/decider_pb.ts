@@ -384,7 +384,8 @@ export type DecideResponse = Message<"decider.v1.DecideResponse"> & {
   reason: Reason;
 
   /**
-   * What happened, as the classifier reads it.
+   * What happened, as the classifier reads it. On a fail with routes, this and
+   * `advice` describe the error that was kept.
    *
    * @generated from field: decider.v1.FailureClass failure_class = 4;
    */
@@ -724,7 +725,8 @@ export const RouteOutcomeSchema: GenMessage<RouteOutcome> = /*@__PURE__*/
  */
 export type TraceStep = Message<"decider.v1.TraceStep"> & {
   /**
-   * The stage: "classify", "hint", "match", "context", "setting", "guard" or "delay".
+   * The stage: "classify", "evidence", "hint", "match", "context", "history",
+   * "setting", "guard", "delay", "line" or "route".
    *
    * @generated from field: string stage = 1;
    */

@@ -1,0 +1,62 @@
+package policy
+
+import "math"
+
+// Backoff is the wait before one retry, in milliseconds.
+type Backoff struct {
+	Plain    int64 // capped, but without jitter
+	Min, Max int64 // the range that jitter draws from
+}
+
+// Backoff returns the wait before the n-th retry under resolved settings.
+func (s *Settings) Backoff(n uint32) Backoff {
+	ceiling := float64(s.MaxDelayMs.Value)
+	plain := min(s.uncappedBackoff(n), ceiling)
+	jitter := s.JitterRatio.Value
+	return Backoff{
+		Plain: round(plain),
+		Min:   round(plain * (1 - jitter)),
+		Max:   round(min(plain*(1+jitter), ceiling)),
+	}
+}
+
+func (s *Settings) uncappedBackoff(n uint32) float64 {
+	base := float64(s.BaseDelayMs.Value)
+	schedule := s.DelaysMs.Value
+	switch strategy := s.DelayStrategy.Value; {
+	case len(schedule) > 0:
+		return float64(schedule[min(int64(n), int64(len(schedule)))-1])
+	case strategy == Immediate:
+		return 0
+	case strategy == Fixed:
+		return base
+	case strategy == Linear:
+		return float64(n) * max(base, s.DelayMultiplier.Value)
+	case base == 0:
+		return 0 // The power below may be infinite, and 0 times that is not 0.
+	}
+	return base * math.Pow(s.DelayMultiplier.Value, float64(n-1))
+}
+
+// exactRetries is how many waits are added one by one. Any later ones are each
+// taken to be as long as the last, which bounds them from above.
+const exactRetries = 256
+
+// PatienceMs returns the sum of the waits before all the retries, without jitter.
+// It is [Unlimited] if they are.
+func (s *Settings) PatienceMs() int64 {
+	retries := s.MaxRetries.Value
+	if retries == Unlimited {
+		return Unlimited
+	}
+	var total int64
+	for n := range uint32(min(retries, exactRetries)) {
+		total += s.Backoff(n + 1).Plain
+	}
+	if retries > exactRetries {
+		total += (retries - exactRetries) * s.Backoff(uint32(retries)).Plain
+	}
+	return total
+}
+
+func round(ms float64) int64 { return int64(ms + 0.5) }
