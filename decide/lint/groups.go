@@ -88,7 +88,7 @@ func (c *checker) checkEndless(g *group) {
 		return
 	}
 	if g.permanent {
-		c.warnf(g.At, "%s retries permanent failures, such as a wrong API key, without limit; %s", g, g.Terms.LimitRetries)
+		c.warnf(g.At, "%s retries permanent failures without limit; %s", g, g.Terms.LimitRetries)
 		return
 	}
 	if !g.selected || !c.spend(int64(len(c.groups))*layeringWork) {

@@ -152,7 +152,7 @@ func TestSettings(t *testing.T) {
 		{"permanent failures without limit", "", "", "match: {statusCodes: [4xx]" + unlimited},
 		{"permanent failures without limit", "", "", "match: {classes: [transport]" + unlimited},
 		{"permanent failures without limit", "", "", "match: {statusCodes: [429]}, policy: {action: retry, maxRetries: unlimited}"},
-		{`group "b", laid over group "a"`, "", "k: b", "match: {classes: [auth]}", "policy: {maxRetries: unlimited}"},
+		{`group "b", when it overrides group "a"`, "", "k: b", "match: {classes: [auth]}", "policy: {maxRetries: unlimited}"},
 		{"", "", "", "match: {statusCodes: [429, 5xx]" + unlimited},
 		{"", "", "", "match: {classes: [rate_limit]" + unlimited},
 		{"", "", "", "match: {errorRegex: sulking" + unlimited},

@@ -45,7 +45,7 @@ var harnessTerms = &Terms{
 	Unshadow:      "limit that group with providers",
 	WaitLonger:    "raise maxRetries and backoff.maxDelayMs",
 	ObeyLongHints: "under backoff",
-	LimitRetries:  "use mode: normal with a large maxRetries",
+	LimitRetries:  "a wrong API key is one, so use mode: normal with a large maxRetries",
 }
 
 // isHarnessSection reports whether a top-level key marks the file as the harness's,
