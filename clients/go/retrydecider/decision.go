@@ -6,16 +6,19 @@ import (
 	"net/http"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 )
-
-var errUnknownAction = errors.New("the answer has an unknown action")
 
 // Decision is the decider's answer, with its Reason, FailureClass, Advice and Message.
 type Decision struct {
 	*deciderv1.DecideResponse
 	// StandIn says that the decider gave no answer, and the stand-in rule decided.
 	StandIn bool
+	// CallerMayRetry says that only an SDK's own timeout, or [Options.WaitLimit], ended
+	// the call. The SDK is then left free to retry it.
+	CallerMayRetry bool
 }
 
 // Retry reports whether to wait for [Decision.Delay] and try again.
@@ -23,6 +26,19 @@ func (d Decision) Retry() bool { return d.GetAction() == deciderv1.Action_ACTION
 
 // Delay is the wait before the retry.
 func (d Decision) Delay() time.Duration { return time.Duration(d.GetDelayMs()) * time.Millisecond }
+
+// refuse turns a decision into a fail of the client's own. What it says of the failure stays.
+func refuse(d Decision, reason deciderv1.Reason, message string) Decision {
+	answer := &deciderv1.DecideResponse{}
+	if d.DecideResponse != nil {
+		answer = proto.CloneOf(d.DecideResponse)
+	}
+	answer.Action, answer.Reason, answer.Message = deciderv1.Action_ACTION_FAIL, reason, message
+	answer.Advice = deciderv1.Advice_ADVICE_RETRY_LATER
+	answer.DelayMs, answer.Resume, answer.SkipLine = 0, false, false
+	answer.History, answer.Route, answer.FallbackRoutes = "", "", nil
+	return Decision{DecideResponse: answer, StandIn: d.StandIn}
+}
 
 // DecisionOf returns the decision that ended a call, from the call's error or its *http.Response.
 func DecisionOf(result any) (Decision, bool) {
@@ -41,13 +57,34 @@ func DecisionOf(result any) (Decision, bool) {
 	return Decision{}, false
 }
 
+// RouteHeader is the response header that names the route that answered.
+const RouteHeader = "X-Decider-Route"
+
+// RouteOf returns the name of the route that gave a call's *http.Response or error,
+// or "" if the call had no routes.
+func RouteOf(result any) string {
+	switch result := result.(type) {
+	case *http.Response:
+		if result != nil {
+			return result.Header.Get(RouteHeader)
+		}
+	case error:
+		if decided, ok := errors.AsType[*decidedError](result); ok && decided.route != "" {
+			return decided.route
+		}
+		return RouteOf(responseOf(result)) //nolint:bodyclose // it is the error's
+	}
+	return ""
+}
+
 // decisionKey holds the decision in the context of a response's request.
 type decisionKey struct{}
 
-// decidedError adds the decision to an error, and changes nothing else about it.
+// decidedError adds the decision and the route to an error, and changes nothing else about it.
 type decidedError struct {
 	error
 	decision Decision
+	route    string
 }
 
 func (e *decidedError) Unwrap() error { return e.error }

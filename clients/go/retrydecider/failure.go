@@ -1,23 +1,23 @@
 package retrydecider
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"math"
 	"net/http"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/retry-decider/decider/clients/go/internal/dialect"
 	"github.com/retry-decider/decider/decide"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 )
 
 // Limits on what is sent to the decider, in bytes.
 const (
-	maxBody  = 64 << 10
 	maxError = 8 << 10
 	maxName  = 1 << 10 // of a header, a model and the like
 )
@@ -42,6 +42,8 @@ type Failure struct {
 	OutputStarted bool
 	// CircuitOpen says that the application's circuit breaker is open.
 	CircuitOpen bool
+	// History is that of the call's previous decision, so that each kind of failure has its own count.
+	History string
 }
 
 // FailureOf reads the facts from the error of an attempt, counted from 1. It
@@ -53,7 +55,8 @@ func FailureOf(err error, attempt int) Failure {
 	if response := responseOf(err); response != nil { //nolint:bodyclose // it is the error's
 		failure.Status, failure.Header = response.StatusCode, response.Header
 		if failure.Status >= http.StatusBadRequest && response.Body != nil {
-			failure.Body = errorResponse(response).Body
+			_, read := readError(response)
+			failure.Body = read.Body
 		}
 	}
 	if sdk, ok := errors.AsType[rawJSONError](err); ok && failure.Body == "" {
@@ -100,9 +103,10 @@ func field[T any](err error, path ...string) (found T, ok bool) {
 			value = structField(reflect.Indirect(value), name)
 		}
 		if value.IsValid() {
-			if found, ok = reflect.TypeAssert[T](value); ok {
-				break
-			}
+			found, ok = reflect.TypeAssert[T](value)
+		}
+		if ok {
+			break
 		}
 	}
 	return found, ok
@@ -117,11 +121,12 @@ func structField(value reflect.Value, name string) (member reflect.Value) {
 	return member
 }
 
-func newRequest(ctx context.Context, options Options, failure *Failure) *deciderv1.DecideRequest {
+// newRequest makes the question about a failure. deadline is zero if there is none.
+func newRequest(options Options, failure *Failure, deadline time.Time) *deciderv1.DecideRequest {
 	request := &deciderv1.DecideRequest{
 		Attempt:       uint32(max(failure.Attempt, 0)),
 		Status:        uint32(failure.Status),
-		Body:          clip(failure.Body, maxBody),
+		Body:          clip(failure.Body, dialect.MaxBodyBytes),
 		Headers:       allowedHeaders(failure.Header),
 		Context:       make(map[string]string, len(options.Context)),
 		RequestId:     clip(options.RequestID, maxName),
@@ -131,6 +136,7 @@ func newRequest(ctx context.Context, options Options, failure *Failure) *decider
 		OutputStarted: failure.OutputStarted,
 		NonIdempotent: options.NonIdempotent,
 		CircuitOpen:   failure.CircuitOpen,
+		History:       clip(withoutRetryMarks(failure.History), maxName),
 	}
 	request.RetryAfter = request.Headers["retry-after"]
 	for key, value := range options.Context {
@@ -140,20 +146,29 @@ func newRequest(ctx context.Context, options Options, failure *Failure) *decider
 	if failure.Err != nil && failure.Body == "" {
 		request.Error = describe(failure.Err)
 	}
-	if deadline, ok := ctx.Deadline(); ok {
+	if !deadline.IsZero() {
 		request.RemainingMs = new(milliseconds(time.Until(deadline)))
 	}
 	return request
 }
 
-var allowedHeader = regexp.MustCompile(`^((x-ms-)?retry-after-ms|retry-after|date|content-type|server|x-should-retry|` +
-	`x-amzn-errortype|x-ms-error-code|cf-mitigated|(x-ratelimit-|ratelimit|anthropic-ratelimit-).*)$`)
-
+// allowedHeaders returns the headers that the decider reads, with their names in lower case.
 func allowedHeaders(header http.Header) map[string]string {
 	allowed := map[string]string{}
+	// Those that are only prefixed leave room for those that are named, such as Retry-After.
+	room := decide.MaxHeaderEntries - len(dialect.DeciderHeaders)
 	for name, values := range header {
-		if name = strings.ToLower(name); len(values) > 0 && len(allowed) < decide.MaxHeaderEntries && allowedHeader.MatchString(name) {
+		if len(values) == 0 {
+			continue
+		}
+		name = strings.ToLower(name)
+		hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+		switch {
+		case slices.Contains(dialect.DeciderHeaders, name):
+			allowed[name] = clip(values[0], maxName)
+		case room > 0 && slices.ContainsFunc(dialect.DeciderHeaderPrefixes, hasPrefix):
 			allowed[clip(name, maxName)] = clip(values[0], maxName)
+			room--
 		}
 	}
 	return allowed

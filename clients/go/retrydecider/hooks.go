@@ -5,6 +5,9 @@ import "context"
 // Hooks follow a call. They run on the caller's goroutine, and any may be nil.
 // A panic in one is logged, and the call goes on.
 type Hooks struct {
+	// OnHeld runs when an attempt has to wait in line, because the provider is refusing
+	// calls like it. BeforeRequest follows when the wait is over.
+	OnHeld func(context.Context, Attempt)
 	// BeforeRequest runs before each attempt. An error stops the call: the
 	// application gets that error or, before a retry, the provider's last one.
 	BeforeRequest func(context.Context, Attempt) error
@@ -21,10 +24,12 @@ type Hooks struct {
 
 // Attempt is one try at a call.
 type Attempt struct {
-	// Options are the call's. A model that only the request names is filled in at the first failure.
+	// Options are the call's, with the Provider and Model of this attempt filled in.
 	Options
 	// Number is 1 for the first attempt.
 	Number int
+	// Route is where this attempt goes. It is empty if the call has no routes.
+	Route Route
 	// Resume tells the function given to [Retry] to continue from the last token.
 	Resume bool
 	// OutputStarted is for that function to set once it has shown part of a stream;
@@ -33,15 +38,52 @@ type Attempt struct {
 	OutputStarted bool
 }
 
-// hook runs a hook, if it is set, and keeps its panic from hiding the provider's error.
-func (c *call) hook(set bool, run func()) {
-	if !set {
-		return
+func (c *call) onHeld() {
+	if hook := c.config.Hooks.OnHeld; hook != nil {
+		defer c.recoverHook()
+		hook(c.ctx, c.Attempt)
 	}
-	defer func() {
-		if value := recover(); value != nil {
-			c.log().ErrorContext(c.ctx, "a retry hook panicked", "request_id", c.RequestID, "panic", value)
-		}
-	}()
-	run()
+}
+
+func (c *call) beforeRequest() error {
+	if hook := c.config.Hooks.BeforeRequest; hook != nil {
+		defer c.recoverHook()
+		return hook(c.ctx, c.Attempt)
+	}
+	return nil
+}
+
+func (c *call) onError(failure *Failure) {
+	if hook := c.config.Hooks.OnError; hook != nil {
+		defer c.recoverHook()
+		hook(c.ctx, c.Attempt, failure)
+	}
+}
+
+func (c *call) onSuccess() {
+	if hook := c.config.Hooks.OnSuccess; hook != nil {
+		defer c.recoverHook()
+		hook(c.ctx, c.Attempt)
+	}
+}
+
+func (c *call) onRetryScheduled(decision Decision) {
+	if hook := c.config.Hooks.OnRetryScheduled; hook != nil {
+		defer c.recoverHook()
+		hook(c.ctx, c.Attempt, decision)
+	}
+}
+
+func (c *call) onRetryStarted(decision Decision) {
+	if hook := c.config.Hooks.OnRetryStarted; hook != nil {
+		defer c.recoverHook()
+		hook(c.ctx, c.Attempt, decision)
+	}
+}
+
+// recoverHook keeps a hook's panic from hiding the provider's error.
+func (c *call) recoverHook() {
+	if value := recover(); value != nil {
+		c.log().ErrorContext(c.ctx, "a retry hook panicked", "request_id", c.RequestID, "panic", value)
+	}
 }

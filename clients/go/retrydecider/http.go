@@ -1,41 +1,57 @@
 package retrydecider
 
 import (
-	"cmp"
-	"context"
-	"io"
 	"net/http"
-	"net/url"
-	"regexp"
-	"strings"
-
-	"github.com/tidwall/gjson"
+	"strconv"
+	"time"
 )
 
-// The headers by which the OpenAI and Anthropic SDKs count their own retries, and are told to stop.
+// The headers by which the OpenAI and Anthropic SDKs count their own retries, give their
+// timeout in whole seconds, and are told to stop.
 const (
 	retryCountHeader  = "X-Stainless-Retry-Count"
+	sdkTimeoutHeader  = "X-Stainless-Timeout"
 	shouldRetryHeader = "X-Should-Retry"
 )
 
+// responseHeaderTimeout is that of the OpenAI SDK's own transport, which [Decider.Transport] replaces.
+const responseHeaderTimeout = 10 * time.Minute
+
+type sendFunc = func(*http.Request) (*http.Response, error)
+
 // Middleware retries the requests of the OpenAI and Anthropic SDKs: give it to
-// option.WithMiddleware. It stops the SDK's own retries.
-func (d *Decider) Middleware(request *http.Request, next func(*http.Request) (*http.Response, error)) (*http.Response, error) {
+// option.WithMiddleware. It stops the SDK's own retries, except after the SDK's own timeout.
+func (d *Decider) Middleware(
+	request *http.Request, next func(*http.Request) (*http.Response, error),
+) (*http.Response, error) {
 	response, err := d.roundTrip(request, next)
-	if err != nil && request.Header.Get(retryCountHeader) != "" {
-		// The SDKs retry an error unless a response beside it says not to. They still return the error.
-		response = &http.Response{Header: http.Header{shouldRetryHeader: {"false"}}, Body: http.NoBody, Request: request}
+	if err == nil || request.Header.Get(retryCountHeader) == "" {
+		return response, err
 	}
-	return response, err
+	if decision, _ := DecisionOf(err); decision.CallerMayRetry {
+		return nil, err
+	}
+	// The SDKs retry an error unless a response beside it says not to. They still return the error.
+	return &http.Response{Header: http.Header{shouldRetryHeader: {"false"}}, Body: http.NoBody, Request: request}, err
 }
 
-// Transport returns a RoundTripper that retries the requests that it sends
-// through base, or through [http.DefaultTransport] if base is nil.
+// Transport returns a RoundTripper that retries the requests that it sends through base.
+// If base is nil, it is [http.DefaultTransport] with a wait of 10 minutes for a response's headers.
 func (d *Decider) Transport(base http.RoundTripper) http.RoundTripper {
 	if base == nil {
-		base = http.DefaultTransport
+		base = defaultTransport()
 	}
 	return &transport{d, base}
+}
+
+func defaultTransport() http.RoundTripper {
+	standard, ok := http.DefaultTransport.(*http.Transport)
+	if !ok || standard.ResponseHeaderTimeout != 0 {
+		return http.DefaultTransport // The application has set it up.
+	}
+	limited := standard.Clone()
+	limited.ResponseHeaderTimeout = responseHeaderTimeout
+	return limited
 }
 
 type transport struct {
@@ -52,105 +68,17 @@ func (t *transport) CloseIdleConnections() {
 	(&http.Client{Transport: t.base}).CloseIdleConnections()
 }
 
-// exchange is a call whose attempts are HTTP requests.
-type exchange struct {
-	*call
-	request *http.Request
-	send    func(*http.Request) (*http.Response, error)
-
-	// The latest attempt gave one of these.
-	response *http.Response
-	err      error
-}
-
-func (d *Decider) roundTrip(request *http.Request, send func(*http.Request) (*http.Response, error)) (*http.Response, error) {
-	d.warnOfSDKRetries(request)
-	e := &exchange{call: d.newCall(request.Context()), request: request, send: send}
-	e.Provider = cmp.Or(e.Provider, request.URL.Hostname())
-	e.oneShot = request.Body != nil && request.Body != http.NoBody && request.GetBody == nil
-	e.discard = func() {
-		if e.response != nil {
-			_ = e.response.Body.Close()
-		}
+// hasSDKTimeout reports whether the deadline of a request's context is an SDK's
+// own timeout, and not an earlier one of the application's.
+func hasSDKTimeout(request *http.Request) bool {
+	deadline, hasDeadline := request.Context().Deadline()
+	if !hasDeadline {
+		return false
 	}
-	decision, err := e.run(e.attempt)
-	if inner := innerOf(e.ctx); inner != nil {
-		inner.gaveUp.Store(nil)
-		if e.response != nil && e.response.StatusCode < http.StatusBadRequest {
-			inner.gaveUp.Store(decision)
-		}
-	}
-	switch {
-	case err != nil:
-		e.discard()
-		if e.Number == 1 && request.Body != nil {
-			_ = request.Body.Close() // a RoundTripper must, even if it sends nothing
-		}
-		return nil, err
-	case decision == nil:
-		return e.response, nil
-	case e.response == nil:
-		return nil, &decidedError{e.err, *decision}
-	}
-	if body, ok := e.response.Body.(*heldBody); ok && body.broken() != nil {
-		body.err = &decidedError{body.err, *decision} // which an SDK returns with no response
-	}
-	e.response.Header.Set(shouldRetryHeader, "false")
-	e.response.Request = cmp.Or(e.response.Request, request).WithContext(context.WithValue(e.ctx, decisionKey{}, *decision))
-	return e.response, nil
-}
-
-func (e *exchange) attempt() (failure *Failure) {
-	if e.response, e.err = e.sendCopy(); e.err != nil { //nolint:bodyclose // by discard, or by the application
-		e.response, failure = nil, &Failure{Err: e.err}
-	} else {
-		failure = inspect(e.request, e.response)
-	}
-	if failure != nil && e.Model == "" {
-		e.Model = modelOf(e.request)
-	}
-	return failure
-}
-
-// sendCopy leaves the request as it is, since middleware further in may rewrite what it is given.
-func (e *exchange) sendCopy() (response *http.Response, err error) {
-	request := e.request.Clone(e.ctx)
-	if e.Number > 1 && request.GetBody != nil {
-		if request.Body, err = request.GetBody(); err != nil {
-			return nil, err
-		}
-	}
-	if response, err = e.send(request); response != nil {
-		// A stub may leave these out, and http.Client puts up with that.
-		if response.Header == nil {
-			response.Header = http.Header{}
-		}
-		if response.Body == nil {
-			response.Body = http.NoBody
-		}
-	}
-	return response, err
-}
-
-// modelInPath leaves out a method, such as Gemini's ":generateContent", but not Bedrock's version, ":1".
-var modelInPath = regexp.MustCompile(`/(?:models?|deployments)/([^/]+?)(?::[a-zA-Z]+)?(?:/|$)`)
-
-// modelOf returns the model that a request names in its JSON body or its URL.
-func modelOf(request *http.Request) string {
-	if request.GetBody != nil && strings.Contains(request.Header.Get("Content-Type"), "json") {
-		if body, err := request.GetBody(); err == nil {
-			defer body.Close()
-			text, _ := io.ReadAll(body)
-			if model := gjson.GetBytes(text, "model").Str; model != "" {
-				return model
-			}
-		}
-	}
-	if found := modelInPath.FindStringSubmatch(request.URL.EscapedPath()); found != nil {
-		model, _ := url.PathUnescape(found[1])
-		return model
-	}
-	return ""
+	seconds, err := strconv.Atoi(request.Header.Get(sdkTimeoutHeader))
+	// The timeout began a moment before the request got here.
+	const moment = 500 * time.Millisecond
+	return err == nil && time.Until(deadline)+moment >= time.Duration(seconds)*time.Second
 }
 
 func (d *Decider) warnOfSDKRetries(request *http.Request) {

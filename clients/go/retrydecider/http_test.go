@@ -1,22 +1,17 @@
 package retrydecider
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"log/slog"
-	"math/rand/v2"
 	"net/http"
 	"strings"
 	"testing"
 	"testing/iotest"
 	"testing/synctest"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/retry-decider/decider/decide"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
@@ -60,7 +55,10 @@ func respond(status int, contentType string, body io.Reader) *http.Response {
 }
 
 func TestASilentBodyIsHeldForABoundedTime(t *testing.T) {
-	for contentType, parts := range map[string][2]string{sse: {"data: [DO", "NE]\n\n"}, "application/json": {`{"text":`, `"a"}`}} {
+	for contentType, parts := range map[string][2]string{
+		sse:                    {"data: [DO", "NE]\n\n"},
+		"application/x-ndjson": {`{"text":`, `"a"}`},
+	} {
 		synctest.Test(t, func(t *testing.T) {
 			reader, writer := io.Pipe()
 			go func() {
@@ -94,7 +92,7 @@ func TestAnErrorAfterMinutesOfWhiteSpaceIsFound(t *testing.T) {
 			}
 			fmt.Fprint(writer, `{"error":{"code":503}}`)
 		}()
-		if inspect(post(), respond(200, "application/json", reader)) == nil { //nolint:bodyclose // a pipe
+		if check(respond(200, "application/json", reader)) == nil { //nolint:bodyclose // a pipe
 			t.Error("it passed as a success")
 		}
 	})
@@ -105,7 +103,7 @@ func TestRetryDoesNotRepeatAStreamThatTheHTTPLayerGaveUpOn(t *testing.T) {
 	_, err := Retry(t.Context(), d, func(ctx context.Context, _ *Attempt) ([]byte, error) {
 		response, _ := d.Middleware(post().WithContext(ctx), func(*http.Request) (*http.Response, error) {
 			sent++
-			return respond(200, sse, http.NoBody), nil
+			return respond(200, sse, strings.NewReader(": hello\n\n")), nil
 		})
 		defer response.Body.Close()
 		return io.ReadAll(response.Body)
@@ -129,12 +127,12 @@ func TestTheErrorOfABrokenBodyHoldsTheDecision(t *testing.T) {
 func TestAnErrorWhoseBodyStallsIsStillRetried(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		stalled, _ := io.Pipe()
-		responses := []*http.Response{respond(503, "", stalled), respond(200, "", http.NoBody)} //nolint:bodyclose // the bubble fails on a leak
+		responses := []*http.Response{respond(503, "", stalled), respond(204, "", http.NoBody)} //nolint:bodyclose // the bubble fails on a leak
 		response, err := inProcess(t, Hooks{}).Middleware(post(), func(*http.Request) (*http.Response, error) {
 			defer func() { responses = responses[1:] }()
 			return responses[0], nil
 		})
-		if err != nil || response.StatusCode != 200 || response.Body.Close() != nil {
+		if err != nil || response.StatusCode != 204 || response.Body.Close() != nil {
 			t.Errorf("got %v, %v", response, err)
 		}
 	})
@@ -170,92 +168,6 @@ func TestInnerMiddlewareGetsAFreshRequestEachTime(t *testing.T) {
 	if !errors.Is(err, io.ErrUnexpectedEOF) || len(seen) != 3 || seen[0] != seen[2] {
 		t.Errorf("got %v after %q", err, seen)
 	}
-}
-
-func TestGzipThatTheApplicationAskedForIsReadAndKept(t *testing.T) {
-	var zipped bytes.Buffer
-	zip := gzip.NewWriter(&zipped)
-	fmt.Fprint(zip, "busy")
-	zip.Close()
-	response := respond(503, "", bytes.NewReader(zipped.Bytes()))
-	defer response.Body.Close()
-	response.Header.Set("Content-Encoding", "gzip")
-	failure := inspect(post(), response)
-	if body, _ := io.ReadAll(response.Body); failure.Body != "busy" || !bytes.Equal(body, zipped.Bytes()) {
-		t.Errorf("got %q and %q", failure.Body, body)
-	}
-}
-
-// pieces gives its bytes in reads of random sizes.
-type pieces struct {
-	io.Reader
-	random *rand.Rand
-}
-
-func (p pieces) Read(b []byte) (int, error) { return p.Reader.Read(b[:1+p.random.IntN(len(b))]) }
-
-func TestAStreamIsCutExactlyWhenItsFinalEventIsMissing(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for range 300 {
-		head := textEvent + strings.Repeat(textEvent, random.IntN(2000))
-		ending := `data: {"type":"response.completed","response":{"text":"` + strings.Repeat("x", random.IntN(100_000)) + `"}}`
-		cut := random.IntN(2) == 0
-		if cut {
-			ending = ending[:random.IntN(len(ending))]
-		} else {
-			ending += strings.Repeat("\n\n: comment", random.IntN(200))
-		}
-		stream := strings.ReplaceAll(head+ending, "\n", []string{"\n", "\r\n"}[random.IntN(2)])
-		response := respond(200, sse, pieces{strings.NewReader(stream), random})
-		failure := inspect(post(), response)
-		body, err := io.ReadAll(pieces{response.Body, random})
-		if failure != nil || string(body) != stream || errors.Is(err, ErrStreamCut) != cut {
-			t.Fatalf("cut %v: got %v, %v, and %d of %d bytes", cut, failure, err, len(body), len(stream))
-		}
-		if kept := len(response.Body.(*watchedBody).tail); kept > 2*len(ending)+8*tailSize {
-			t.Fatalf("kept %d bytes of %d", kept, len(stream))
-		}
-		response.Body.Close()
-	}
-}
-
-// FuzzInspect checks that inspection never changes a body, and that its verdict does not depend on how it is split.
-func FuzzInspect(f *testing.F) {
-	for _, seed := range []string{"", textEvent, textEvent + "data: [DONE]", "event: error\r\n\r\n", ": hi\n\ndata: {\"type\":\"message_start\"}\n\n", `[{"error":1},`} {
-		f.Add(seed, true)
-		f.Add(seed, false)
-	}
-	f.Fuzz(func(t *testing.T, text string, stream bool) {
-		var verdicts []string
-		for _, reader := range []io.Reader{iotest.DataErrReader(strings.NewReader(text)), iotest.OneByteReader(strings.NewReader(text))} {
-			response := respond(200, map[bool]string{true: sse, false: "application/json"}[stream], reader)
-			failure := inspect(post(), response)
-			body, err := io.ReadAll(response.Body)
-			if response.Body.Close(); string(body) != text {
-				t.Fatalf("the body became %q", body)
-			}
-			verdicts = append(verdicts, fmt.Sprint(failure != nil, err))
-		}
-		if len(text) <= maxBody && verdicts[0] != verdicts[1] {
-			t.Errorf("whole: %s\nbyte by byte: %s", verdicts[0], verdicts[1])
-		}
-	})
-}
-
-// FuzzOutline checks that an object's outline is complete only at its end, and has the same shape.
-func FuzzOutline(f *testing.F) {
-	f.Add(`{"text":"a long string, with \"quotes\", a } and a last backslash \\","error":{"code":1}}`)
-	f.Add(`{"choices":[],"content":"` + strings.Repeat("word ", 20) + `"}`)
-	f.Fuzz(func(t *testing.T, text string) {
-		short := outline([]byte(text))
-		if !gjson.Valid(text) || text[0] != '{' || text[len(text)-1] != '}' || strings.Contains(text, `\u`) {
-			return
-		}
-		got, want := fmt.Sprint(shapeOf(gjson.Parse(short))), fmt.Sprint(shapeOf(gjson.Parse(text)))
-		if !gjson.Valid(short) || got != want || outline([]byte(text[:len(text)-1])) != "" {
-			t.Errorf("the outline %s has the shape %s, want %s", short, got, want)
-		}
-	})
 }
 
 func TestABareResponseFromAStubIsHandedOn(t *testing.T) {

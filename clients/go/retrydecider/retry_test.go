@@ -3,12 +3,11 @@ package retrydecider
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"net/url"
+	"reflect"
 	"strings"
 	"testing"
-	"time"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 )
@@ -32,11 +31,14 @@ func TestAfterOutputOnlyAResumableCallIsRetried(t *testing.T) {
 	}
 }
 
-func TestOptionsAreLaidOverEachOther(t *testing.T) {
+func TestInnerOptionsOverrideOuterOnes(t *testing.T) {
 	d := &Decider{config: Config{Defaults: Options{Provider: "p", Model: "m", Context: map[string]string{"a": "1", "b": "1"}}}}
 	ctx := WithOptions(t.Context(), Options{RequestID: "r", Context: map[string]string{"b": "2"}})
 	got := d.options(WithOptions(ctx, Options{Model: "n", NonIdempotent: true}))
-	if fmt.Sprint(got) != "{p n map[a:1 b:2] r true}" || d.config.Defaults.Context["b"] != "1" {
+	want := Options{
+		Provider: "p", Model: "n", Context: map[string]string{"a": "1", "b": "2"}, RequestID: "r", NonIdempotent: true,
+	}
+	if !reflect.DeepEqual(got, want) || d.config.Defaults.Context["b"] != "1" {
 		t.Errorf("got %v from %v", got, d.config.Defaults)
 	}
 }
@@ -55,16 +57,3 @@ func TestDescribe(t *testing.T) {
 	}
 }
 
-func TestCountersForgetOldAttemptsAndIdleProviders(t *testing.T) {
-	cs, start := &inProcess(t, Hooks{}).counters, time.Unix(1000, 0)
-	for second := range 25 {
-		cs.of("busy").record(start.Add(time.Duration(second)*time.Second), second%2 == 0)
-	}
-	for i := range 3 * maxProviders {
-		cs.of(fmt.Sprint(i))
-		cs.of("busy")
-	}
-	if _, attempts, failures := cs.of("busy").read(start.Add(26 * time.Second)); attempts != 8 || failures != 4 || len(cs.providers) != maxProviders {
-		t.Errorf("got %d attempts, %d failures and %d providers", attempts, failures, len(cs.providers))
-	}
-}

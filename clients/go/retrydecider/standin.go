@@ -3,59 +3,53 @@ package retrydecider
 import (
 	"context"
 	"errors"
-	"fmt"
-	"hash/fnv"
-	"math"
-	"net/http"
-	"strconv"
+	"net"
 	"strings"
 	"time"
 
+	"github.com/retry-decider/decider/clients/go/internal/dialect"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 )
 
-// The stand-in rule is the same in every language's client.
+// The history that a stand-in's decision gives is the decider's last one, or else startHistory,
+// followed by a retryMark for each of the stand-in's retries since. So an application's own loop
+// carries that count without knowing of it. The decider is never sent the marks.
 const (
-	standInRetries = 2
-	standInMaxHint = 60          // seconds
-	attemptTime    = time.Second // what a retry must leave of the deadline
+	startHistory = "start"
+	retryMark    = "!" // not URL-safe, so never part of the decider's own history
 )
 
+// withoutRetryMarks returns the history to send to the decider.
+func withoutRetryMarks(history string) string { return strings.TrimRight(history, retryMark) }
+
 // standIn decides when the decider cannot.
-func standIn(ctx context.Context, r *deciderv1.DecideRequest, cause error) *deciderv1.DecideResponse {
-	// A number too large to parse comes back as the largest; anything else as 0.
-	hint, _ := strconv.ParseUint(strings.TrimSpace(r.RetryAfter), 10, 32)
-	reason, delay := deciderv1.Reason_REASON_SERVER_HINT, time.Duration(hint)*time.Second
-	answer := &deciderv1.DecideResponse{Action: deciderv1.Action_ACTION_FAIL, HintMs: milliseconds(delay), MaxRetries: new(uint32(standInRetries))}
-	if hint == 0 {
-		reason, delay = deciderv1.Reason_REASON_BACKOFF, standInBackoff(r)
+func standIn(request *deciderv1.DecideRequest, failure *Failure) *deciderv1.DecideResponse {
+	history := failure.History
+	if history == "" {
+		history = startHistory
 	}
-	transient := r.Status == 0 || r.Status == http.StatusRequestTimeout || r.Status == http.StatusTooManyRequests || r.Status/100 == 5
-	deadline, hasDeadline := ctx.Deadline()
-	switch {
-	case !transient || errors.Is(cause, context.Canceled):
-		answer.Reason = deciderv1.Reason_REASON_NOT_RETRYABLE
-	case r.CircuitOpen:
-		answer.Reason = deciderv1.Reason_REASON_CIRCUIT_OPEN
-	case r.OutputStarted || r.NonIdempotent:
-		answer.Reason = deciderv1.Reason_REASON_UNSAFE_REPLAY
-	case r.Attempt > standInRetries:
-		answer.Reason = deciderv1.Reason_REASON_RETRIES_EXHAUSTED
-	case hint > standInMaxHint:
-		answer.Reason = deciderv1.Reason_REASON_HINT_TOO_LONG
-	case hasDeadline && delay+attemptTime > time.Until(deadline):
-		answer.Reason = deciderv1.Reason_REASON_DEADLINE
-	default:
-		answer.Action, answer.Reason, answer.DelayMs = deciderv1.Action_ACTION_RETRY, reason, milliseconds(delay)
+	state := dialect.StandInState{
+		Retries:        len(history) - len(withoutRetryMarks(history)),
+		MidSeries:      withoutRetryMarks(history) != startHistory,
+		NeverConnected: neverConnected(failure.Err),
+		Canceled:       errors.Is(failure.Err, context.Canceled),
+		Now:            time.Now(),
 	}
-	answer.Message = "the decider gave no decision, so the stand-in rule decided"
+	if !state.MidSeries {
+		state.Retries = failure.Attempt - 1 // This holds for a loop that passes no history, too.
+	}
+	answer := dialect.StandIn(request, state)
+	answer.CallerDeadline = answer.Reason == deciderv1.Reason_REASON_DEADLINE
+	if answer.Action == deciderv1.Action_ACTION_RETRY {
+		answer.History = history
+	}
+	if answer.Action == deciderv1.Action_ACTION_RETRY && state.MidSeries {
+		answer.History += retryMark
+	}
 	return answer
 }
 
-// standInBackoff is 1 s and then 2 s, each moved by up to 25% by a hash of the request id.
-func standInBackoff(r *deciderv1.DecideRequest) time.Duration {
-	hash := fnv.New32a()
-	fmt.Fprintf(hash, "%s:%d", r.RequestId, r.Attempt)
-	jitter := 0.75 + 0.5*float64(hash.Sum32())/(1<<32)
-	return time.Duration(math.Round(1000*float64(r.Attempt)*jitter)) * time.Millisecond
+func neverConnected(err error) bool {
+	cause, ok := errors.AsType[*net.OpError](err)
+	return ok && (cause.Op == "dial" || cause.Op == "proxyconnect")
 }

@@ -27,6 +27,7 @@ type command struct {
 	Config                                 struct {
 		retrydecider.Config
 		TimeoutMs int
+		Routes    []retrydecider.Route
 	}
 	Facts struct {
 		retrydecider.Failure
@@ -54,7 +55,8 @@ func main() {
 			continue
 		}
 		if err == nil && clients[c.Client] == nil {
-			c.Config.Timeout, c.Config.Hooks = time.Duration(c.Config.TimeoutMs)*time.Millisecond, hooks
+			c.Config.Timeout = time.Duration(c.Config.TimeoutMs) * time.Millisecond
+			c.Config.Hooks, c.Config.Defaults.Routes = hooks, c.Config.Routes
 			clients[c.Client], err = retrydecider.New(c.Config.Config)
 		}
 		if err != nil {
@@ -78,6 +80,9 @@ func emit(ctx context.Context, event string, m message) {
 }
 
 var hooks = retrydecider.Hooks{
+	OnHeld: func(ctx context.Context, a retrydecider.Attempt) {
+		emit(ctx, "held", message{"attempt": a.Number})
+	},
 	BeforeRequest: func(ctx context.Context, a retrydecider.Attempt) error {
 		emit(ctx, "beforeRequest", message{"attempt": a.Number})
 		return nil
@@ -85,7 +90,8 @@ var hooks = retrydecider.Hooks{
 	OnError: func(ctx context.Context, a retrydecider.Attempt, f *retrydecider.Failure) {
 		emit(ctx, "onError", message{"attempt": a.Number})
 		c := ctx.Value(commandKey{}).(*command)
-		if f.CircuitOpen = c.CircuitOpen; c.HookThrows {
+		f.CircuitOpen = c.CircuitOpen
+		if c.HookThrows {
 			panic("the hook throws")
 		}
 	},
@@ -106,6 +112,7 @@ func describe(d retrydecider.Decision) message {
 	return message{
 		"action": d.Action.String(), "reason": d.Reason.String(), "failureClass": d.FailureClass.String(),
 		"delayMs": d.DelayMs, "resume": d.Resume, "standIn": d.StandIn,
+		"history": d.History, "uncertain": d.Uncertain, "scope": d.Scope.String(), "route": d.Route, "message": d.Message,
 	}
 }
 
@@ -119,7 +126,8 @@ func (c *command) run(ctx context.Context, d *retrydecider.Decider) {
 	var err error
 	if c.Via == "decide" {
 		var decision retrydecider.Decision
-		if decision, err = d.Decide(ctx, c.failure()); err == nil {
+		decision, err = d.Decide(ctx, c.failure())
+		if err == nil {
 			result["decision"] = describe(decision)
 		}
 	} else {
@@ -145,17 +153,14 @@ func (c *command) fetch(ctx context.Context, d *retrydecider.Decider, result mes
 	if c.Via == "http" {
 		response, err = c.send(ctx, d.Transport(nil))
 	} else {
-		response, err = retrydecider.Retry(ctx, d, func(ctx context.Context, _ *retrydecider.Attempt) (*http.Response, error) {
-			response, err := c.send(ctx, http.DefaultTransport)
-			if err == nil && response.StatusCode >= 400 {
-				err = statusError{response}
-			}
-			return response, err
-		})
+		response, err = retrydecider.Retry(ctx, d, c.sendPlain)
 	}
 	for _, source := range []any{response, err} {
 		if decision, ok := retrydecider.DecisionOf(source); ok {
 			result["decision"] = describe(decision)
+		}
+		if route := retrydecider.RouteOf(source); route != "" {
+			result["route"] = route
 		}
 	}
 	if response == nil {
@@ -180,15 +185,28 @@ func (c *command) fetch(ctx context.Context, d *retrydecider.Decider, result mes
 	return cmp.Or(err, readErr)
 }
 
+// sendPlain is the function that Retry wraps. Like an SDK, it makes an error of a status.
+func (c *command) sendPlain(ctx context.Context, _ *retrydecider.Attempt) (*http.Response, error) {
+	response, err := c.send(ctx, http.DefaultTransport)
+	if err == nil && response.StatusCode >= 400 {
+		err = statusError{response}
+	}
+	return response, err
+}
+
 func (c *command) send(ctx context.Context, transport http.RoundTripper) (*http.Response, error) {
 	request, err := http.NewRequestWithContext(ctx, c.Method, c.URL, strings.NewReader(c.Body))
 	if err != nil {
 		return nil, err
 	}
-	if request.Header = header(c.Headers); c.OneShot {
+	request.Header = header(c.Headers)
+	if c.OneShot {
 		request.GetBody = nil
 	}
-	client := http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	client := http.Client{
+		Transport:     transport,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
 	return client.Do(request)
 }
 

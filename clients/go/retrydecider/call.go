@@ -1,0 +1,311 @@
+package retrydecider
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/retry-decider/decider/clients/go/line"
+	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+)
+
+// call is the state of one call over its attempts.
+type call struct {
+	*Decider
+	Attempt
+	ctx   context.Context
+	began time.Time
+
+	// destinations are where the call may go, in order of preference. There is at least one.
+	destinations []destination
+	current      int
+	canMove      bool // the decider is told of the destinations, as routes
+	usesLines    bool
+	ticket       *ticket // nil unless usesLines
+
+	oneShot bool // there can be no second attempt
+	// sdkTimeout says that the context's deadline is an SDK's limit on one of its own attempts.
+	sdkTimeout bool
+
+	history string
+	retried *deciderv1.ReportRequest // the retry under way, if the decider ordered it
+}
+
+func (d *Decider) newCall(ctx context.Context) *call {
+	return &call{Decider: d, Attempt: Attempt{Options: d.options(ctx)}, ctx: ctx, began: time.Now()}
+}
+
+// work is what a call retries. It holds the result of its latest attempt.
+type work interface {
+	// attempt tries once, at the call's current destination. It returns nil on a success.
+	attempt() *Failure
+	// keep makes the latest attempt's result the one that the application gets if the call fails.
+	keep()
+	// release frees what the latest attempt still holds open. A result that was kept stays readable.
+	release()
+}
+
+// run makes attempts until one succeeds, which gives neither result, or the call
+// fails, which gives the decision. An error means that the call was cancelled or never began.
+func (c *call) run(w work) (*Decision, error) {
+	if c.usesLines {
+		c.ticket = c.lines.newTicket(c.destinations, line.Call{
+			Began: c.began, Deadline: c.waitDeadline(), Context: c.Context,
+		})
+		defer c.ticket.close()
+	}
+	var decision Decision
+	keptFrom := -1
+	for c.Number = 1; ; c.Number++ {
+		if err := c.awaitTurn(decision); err != nil {
+			return nil, err
+		}
+		refusal := c.beforeRequest()
+		if refusal != nil && c.Number == 1 {
+			return nil, refusal
+		}
+		if refusal != nil {
+			return new(refuse(decision, deciderv1.Reason_REASON_CIRCUIT_OPEN, "the BeforeRequest hook refused the retry")), nil
+		}
+
+		failure := w.attempt()
+		if failure == nil {
+			c.succeeded()
+			return nil, nil
+		}
+		var err error
+		decision, err = c.failed(failure)
+		if err != nil {
+			w.release()
+			return nil, err
+		}
+
+		// A decision of the client's own cannot compare routes' errors, so it replaces only the same route's.
+		ownDecision := decision.PolicyVersion == ""
+		if !c.canMove || keptFrom < 0 || decision.KeepError || (ownDecision && keptFrom == c.current) {
+			w.keep()
+			keptFrom = c.current
+			if !decision.Retry() {
+				return &decision, nil
+			}
+		}
+		w.release()
+		if !decision.Retry() {
+			return &decision, nil
+		}
+		if err := c.sleep(decision); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// waitDeadline returns when the call's waits must be over, or zero if there is no limit.
+func (c *call) waitDeadline() time.Time {
+	deadline, _ := c.ctx.Deadline()
+	if c.limitedByOption() {
+		return c.began.Add(c.WaitLimit)
+	}
+	return deadline
+}
+
+// limitedByOption reports whether WaitLimit ends before the context does.
+func (c *call) limitedByOption() bool {
+	deadline, hasDeadline := c.ctx.Deadline()
+	return c.WaitLimit != 0 && (!hasDeadline || c.began.Add(c.WaitLimit).Before(deadline))
+}
+
+// awaitTurn chooses the next attempt's destination, and waits until its line lets the call go.
+// previous is the decision that ordered the attempt, which is empty before the first.
+func (c *call) awaitTurn(previous Decision) (err error) {
+	candidates := c.candidates(previous)
+	chosen := candidates[0]
+	switch {
+	case !c.usesLines:
+	case previous.GetSkipLine():
+		c.ticket.skip(chosen)
+	default:
+		chosen, err = c.ticket.wait(c.ctx, candidates, c.held)
+	}
+	c.moveTo(chosen)
+	return err
+}
+
+// candidates returns the destinations that the next attempt may take, the best first.
+func (c *call) candidates(previous Decision) []int {
+	if previous.DecideResponse == nil {
+		all := make([]int, len(c.destinations))
+		for i := range all {
+			all[i] = i
+		}
+		return all
+	}
+	named := c.indexesOf(append([]string{previous.Route}, previous.FallbackRoutes...))
+	if len(named) == 0 {
+		return []int{c.current}
+	}
+	return named
+}
+
+// indexesOf finds destinations by their routes' names. It leaves out names that the call did not offer.
+func (c *call) indexesOf(names []string) (indexes []int) {
+	for _, name := range names {
+		i := slices.IndexFunc(c.destinations, func(d destination) bool { return d.route.Name == name })
+		if i >= 0 {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes
+}
+
+func (c *call) moveTo(index int) {
+	to := &c.destinations[index]
+	c.current, c.Route, c.Provider, c.Model = index, to.route, to.provider, to.model
+}
+
+func (c *call) held(destination int) {
+	c.moveTo(destination)
+	c.logWait("held in line, since the provider is refusing calls")
+	c.onHeld()
+}
+
+func (c *call) succeeded() {
+	if c.usesLines {
+		c.ticket.succeeded()
+	}
+	c.count(true)
+	c.onSuccess()
+}
+
+// count counts an attempt and, if it was a retry, reports its outcome.
+func (c *call) count(success bool) {
+	c.counters.Of(c.Provider).Record(time.Now(), !success)
+	if c.retried != nil {
+		c.retried.Success = success
+		_, _ = c.engine.Report(c.ctx, c.retried) // reports feed only metrics
+		c.retried = nil
+	}
+}
+
+// failed gets the decision about a failed attempt, and applies it to the lines.
+func (c *call) failed(failure *Failure) (decision Decision, err error) {
+	if canceled(c.ctx) {
+		return Decision{}, c.ctx.Err()
+	}
+	if inner, ok := DecisionOf(failure.Err); ok {
+		return inner, nil
+	}
+	c.count(false)
+	var lineState *deciderv1.LineState
+	if c.usesLines {
+		lineState = c.ticket.failed()
+		defer func() {
+			closure := decision.GetCloseLine()
+			c.ticket.decided(closure, c.indexesOf(closure.GetOtherRoutes()))
+		}()
+	}
+	failure.Attempt, failure.Elapsed = c.Number, time.Since(c.began)
+	failure.OutputStarted, failure.History = c.OutputStarted, c.history
+	c.onError(failure)
+	if c.ctx.Err() != nil {
+		decision = refuse(Decision{}, deciderv1.Reason_REASON_DEADLINE, "the context is done")
+		decision.CallerMayRetry = c.sdkTimeout && !c.NonIdempotent && !failure.CircuitOpen
+		return decision, nil
+	}
+	return c.ask(failure, lineState)
+}
+
+func (c *call) ask(failure *Failure, lineState *deciderv1.LineState) (Decision, error) {
+	request := newRequest(c.Options, failure, c.waitDeadline())
+	request.Waiting, request.RecentAttempts, request.RecentFailures = c.counters.Of(c.Provider).Read(time.Now())
+	request.Line = lineState
+	if c.canMove {
+		request.Route, request.Routes = c.Route.Name, c.describeRoutes()
+	}
+	decision, err := c.decide(c.ctx, request, failure)
+	if err != nil {
+		return Decision{}, err
+	}
+	c.history = decision.History
+	switch {
+	case decision.Retry() && c.oneShot:
+		return refuse(decision, deciderv1.Reason_REASON_UNSAFE_REPLAY, c.oneShotMessage()), nil
+	case decision.CallerDeadline:
+		decision.CallerMayRetry = c.sdkTimeout || c.limitedByOption()
+	case decision.Retry() && !decision.StandIn:
+		c.retried = &deciderv1.ReportRequest{
+			RequestId: request.RequestId, Attempt: request.Attempt, Status: request.Status,
+			Provider: request.Provider, Model: request.Model, Group: decision.Group, DelayMs: decision.DelayMs,
+		}
+	}
+	return decision, nil
+}
+
+func (c *call) oneShotMessage() string {
+	if c.Proxied {
+		return "the request's body was too large to hold, so it cannot be sent again"
+	}
+	return "the request's body cannot be sent again; set its GetBody"
+}
+
+// describeRoutes lists the call's routes for the decider, with no key and no URL.
+func (c *call) describeRoutes() []*deciderv1.Route {
+	routes := make([]*deciderv1.Route, len(c.destinations))
+	for i, d := range c.destinations {
+		first := slices.IndexFunc(c.destinations, func(other destination) bool { return other.account == d.account })
+		routes[i] = &deciderv1.Route{
+			Name:          d.route.Name,
+			Provider:      clip(d.provider, maxName),
+			Model:         clip(d.model, maxName),
+			Origin:        clip(d.origin, maxName),
+			Account:       fmt.Sprint("a", first),
+			ContextTokens: uint32(d.route.ContextTokens),
+			CallersKey:    c.Proxied && d.callersKey,
+		}
+	}
+	c.ticket.describe(routes)
+	return routes
+}
+
+// sleep waits out a retry's delay.
+func (c *call) sleep(decision Decision) error {
+	details := []any{
+		"class", decision.FailureClass.String(), "delay", decision.Delay(),
+		"reason", decision.Reason.String(), "stand_in", decision.StandIn,
+	}
+	next := c.candidates(decision)[0]
+	if next != c.current {
+		details = append(details, "next_route", decision.Route)
+	}
+	c.logWait("waiting to retry", details...)
+
+	waiting := &c.counters.Of(c.Provider).Waiting
+	waiting.Add(1)
+	if c.usesLines {
+		c.ticket.addSleeping(next, 1)
+	}
+	c.onRetryScheduled(decision)
+	select {
+	case <-time.After(decision.Delay()):
+	case <-c.ctx.Done():
+	}
+	waiting.Add(-1)
+	if c.usesLines {
+		c.ticket.addSleeping(next, -1)
+	}
+
+	if err := c.ctx.Err(); err != nil {
+		return err
+	}
+	c.onRetryStarted(decision)
+	c.Resume = decision.Resume
+	return nil
+}
+
+func (c *call) logWait(message string, details ...any) {
+	subject := []any{"request_id", clip(c.RequestID, maxName), "provider", c.Provider, "attempt", c.Number}
+	if c.Route.Name != "" {
+		subject = append(subject, "route", c.Route.Name)
+	}
+	c.log().InfoContext(c.ctx, message, append(subject, details...)...)
+}

@@ -1,0 +1,109 @@
+package retrydecider
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/retry-decider/decider/clients/go/internal/dialect"
+)
+
+// hashCredentials tells apart the accounts that requests are made for. It is 0 for a request with no credentials.
+func hashCredentials(request *http.Request) (hash uint64) {
+	// A sum does not depend on the order of the headers.
+	for name, values := range request.Header {
+		if name == "Cookie" || !dialect.IsCredentialHeader(name) {
+			continue
+		}
+		for _, value := range values {
+			hash += hashCredential(withoutSignature(value))
+		}
+	}
+	for _, parameter := range splitQuery(request.URL.RawQuery) {
+		if dialect.IsCredentialParameter(parameterName(parameter)) {
+			hash += hashCredential(parameter)
+		}
+	}
+	if hash == 0 {
+		// Beside a key, cookies are a load balancer's, and change from call to call.
+		hash = hashCredential(request.Header.Get("Cookie"))
+	}
+	return hash
+}
+
+// withoutSignature keeps only the access key's id of an AWS signature, whose rest differs for each request.
+func withoutSignature(value string) string {
+	if strings.HasPrefix(value, "AWS4-") {
+		value, _, _ = strings.Cut(value, "/")
+	}
+	return value
+}
+
+// replaceCredentials drops all of a request's credentials. If there is a key, it goes wherever the request had one.
+func replaceCredentials(request *http.Request, key string) {
+	placed := false
+	for name := range request.Header {
+		if !dialect.IsCredentialHeader(name) {
+			continue
+		}
+		if key != "" && slices.Contains(dialect.KeyHeaders, strings.ToLower(name)) {
+			request.Header[name] = []string{keyHeaderValue(name, key)}
+			placed = true
+		} else {
+			delete(request.Header, name)
+		}
+	}
+
+	// The query is edited as text, so that its other parameters keep their order and spelling.
+	var kept []string
+	for _, parameter := range splitQuery(request.URL.RawQuery) {
+		name := parameterName(parameter)
+		switch {
+		case key != "" && slices.Contains(dialect.KeyQueryParameters, strings.ToLower(name)):
+			kept = append(kept, name+"="+url.QueryEscape(key))
+			placed = true
+		case !dialect.IsCredentialParameter(name):
+			kept = append(kept, parameter)
+		}
+	}
+	request.URL.RawQuery, request.URL.User = strings.Join(kept, "&"), nil
+
+	if key != "" && !placed {
+		name := usualKeyHeader(request)
+		request.Header.Set(name, keyHeaderValue(name, key))
+	}
+}
+
+// usualKeyHeader returns where the request's dialect takes its key.
+func usualKeyHeader(request *http.Request) string {
+	switch {
+	case request.Header.Get("Anthropic-Version") != "":
+		return "X-Api-Key"
+	case strings.Contains(request.URL.Path, "/v1beta/models"):
+		return "X-Goog-Api-Key"
+	}
+	return "Authorization"
+}
+
+func keyHeaderValue(name, key string) string {
+	if strings.EqualFold(name, "Authorization") {
+		return "Bearer " + key
+	}
+	return key
+}
+
+func splitQuery(query string) []string {
+	if query == "" {
+		return nil
+	}
+	return strings.Split(query, "&")
+}
+
+func parameterName(parameter string) string {
+	name, _, _ := strings.Cut(parameter, "=")
+	if unescaped, err := url.QueryUnescape(name); err == nil {
+		return unescaped
+	}
+	return name
+}

@@ -1,0 +1,96 @@
+package retrydecider
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// findDestinations works out where the request may go. Its routes have been checked.
+func (e *exchange) findDestinations(body []byte) {
+	own := destination{provider: cmp.Or(e.Provider, e.request.URL.Hostname()), callersKey: true}
+	own.origin, own.model = originOf(e.request.URL), cmp.Or(e.Model, e.info.Model)
+	if e.info.Inference {
+		own.credential = hashCredentials(e.request)
+	}
+	e.usesLines = e.info.Inference
+	if !e.findFirstBase() {
+		e.destinations = []destination{own}
+		return
+	}
+
+	// A compressed body cannot be searched for the state that would tie the call to its account.
+	e.canMove = e.info.Inference && !e.oneShot && e.request.Header.Get("Content-Encoding") == ""
+	e.modelIsSwappable = e.canMove && namesModel(e.pathSuffix, body)
+	for i, route := range e.Routes {
+		d := e.destinationOf(route, own)
+		if i == 0 || e.mayMoveTo(d) {
+			e.destinations = append(e.destinations, d)
+		}
+	}
+	if e.info.RefersToState {
+		holder := e.stateHolder(body)
+		e.destinations = slices.DeleteFunc(e.destinations, func(d destination) bool { return d.account != holder })
+	}
+}
+
+// findFirstBase splits the request's URL after the first route's, and reports whether it starts with that.
+func (e *exchange) findFirstBase() bool {
+	if len(e.Routes) == 0 {
+		return false
+	}
+	e.firstBase = &url.URL{Scheme: e.request.URL.Scheme, Host: e.request.URL.Host}
+	if e.Routes[0].URL != "" {
+		e.firstBase, _ = ParseBaseURL(e.Routes[0].URL)
+	}
+	suffix, hasPrefix := strings.CutPrefix(e.request.URL.EscapedPath(), e.firstBase.EscapedPath())
+	e.pathSuffix = suffix
+	endsAtSegment := suffix == "" || suffix[0] == '/'
+	return hasPrefix && endsAtSegment && sameOrigin(e.firstBase, e.request.URL)
+}
+
+// destinationOf returns what a route changes of own, the request as the application made it.
+func (e *exchange) destinationOf(route Route, own destination) destination {
+	d := own
+	d.route, d.base = route, e.firstBase
+	if route.URL != "" {
+		d.base, _ = ParseBaseURL(route.URL)
+	}
+	if !sameOrigin(d.base, e.firstBase) {
+		d.origin, d.provider = originOf(d.base), d.base.Hostname()
+		d.callersKey, d.credential = false, 0
+	}
+	if route.Key != "" {
+		d.callersKey, d.credential = false, hashCredential(route.Key)
+	}
+	if e.modelIsSwappable {
+		d.model = cmp.Or(route.Model, d.model)
+	}
+	d.provider = cmp.Or(route.Provider, d.provider)
+	return d
+}
+
+// mayMoveTo reports whether the call may use a route other than the first.
+func (e *exchange) mayMoveTo(d destination) bool {
+	switch {
+	case !e.canMove:
+		return false
+	case d.route.Model != "" && d.route.Model != d.model:
+		return false // The request names no model that could be swapped.
+	case e.info.Embedding:
+		// Options.Model is only a label, so the models that would be sent are compared.
+		return cmp.Or(d.route.Model, e.info.Model) == cmp.Or(e.Routes[0].Model, e.info.Model)
+	}
+	return true
+}
+
+// stateHolder returns the account that holds what the request refers to. That is the first
+// route's, unless the request continues an answer that another of its routes gave.
+func (e *exchange) stateHolder(body []byte) account {
+	holder, remembered := e.answers.accountOf(previousAnswerID(body))
+	if remembered && slices.ContainsFunc(e.destinations, func(d destination) bool { return d.account == holder }) {
+		return holder
+	}
+	return e.destinations[0].account
+}
