@@ -20,6 +20,7 @@ import (
 	"github.com/retry-decider/decider/cmd/decider/internal/explain"
 	"github.com/retry-decider/decider/cmd/decider/internal/health"
 	"github.com/retry-decider/decider/cmd/decider/internal/policy"
+	"github.com/retry-decider/decider/cmd/decider/internal/proxy"
 	"github.com/retry-decider/decider/cmd/decider/internal/replay"
 	"github.com/retry-decider/decider/cmd/decider/internal/report"
 	"github.com/retry-decider/decider/cmd/decider/internal/serve"
@@ -84,6 +85,7 @@ func newRoot() *cobra.Command {
 	}
 	root.AddCommand(
 		serve.Command(),
+		proxy.Command(),
 		health.Command(),
 		policy.Command(),
 		decide.Command(),
