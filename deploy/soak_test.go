@@ -18,8 +18,9 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/encoding"
+	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/types/known/emptypb"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 	"github.com/retry-decider/decider/internal/testbin"
@@ -29,14 +30,14 @@ import (
 const (
 	soakSeconds     = 60
 	soakConnections = 500 // every fifth is HTTP
-	soakLimitMiB    = 200
+	limitMiB        = 200
 )
 
 // A sample is one request, in both encodings, and the answers that it must get.
 type sample struct {
 	name    string
 	percent int
-	message *emptypb.Empty // its bytes are unknown fields, which gRPC sends as they are
+	encoded []byte
 	json    string
 	code    codes.Code
 	status  int
@@ -44,17 +45,18 @@ type sample struct {
 }
 
 func newSample(name string, percent, bodyBytes int, attempt uint32, code codes.Code, status int) *sample {
-	in := &deciderv1.DecideRequest{Status: 503, Attempt: attempt, Body: `{"error": {"message": "` + strings.Repeat("busy ", bodyBytes/5) + `"}}`}
-	s := &sample{name: name, percent: percent, message: &emptypb.Empty{}, code: code, status: status}
-	s.message.ProtoReflect().SetUnknown(must(in.MarshalVT()))
-	s.json = fmt.Sprintf(`{"status": 503, "attempt": %d, "body": %q}`, attempt, in.Body)
-	return s
+	body := `{"error": {"message": "` + strings.Repeat("busy ", bodyBytes/5) + `"}}`
+	in := &deciderv1.DecideRequest{Status: 503, Attempt: attempt, Body: body}
+	return &sample{
+		name: name, percent: percent, code: code, status: status,
+		encoded: must(in.MarshalVT()),
+		json:    fmt.Sprintf(`{"status": 503, "attempt": %d, "body": %q}`, attempt, body),
+	}
 }
 
 func soakSamples() []*sample {
 	garbled := newSample("cut short", 10, 200, 1, codes.Internal, 400)
-	garbled.message.ProtoReflect().SetUnknown(garbled.message.ProtoReflect().GetUnknown()[:50])
-	garbled.json = garbled.json[:50]
+	garbled.encoded, garbled.json = garbled.encoded[:50], garbled.json[:50]
 	return []*sample{
 		newSample("good, 200 B", 59, 200, 1, codes.OK, 200),
 		newSample("good, 64 KiB", 10, 64<<10, 1, codes.OK, 200),
@@ -65,17 +67,26 @@ func soakSamples() []*sample {
 	}
 }
 
+// rawCodec sends bytes as they are, so that thousands of calls share one copy.
+type rawCodec struct{ encoding.CodecV2 }
+
+func (rawCodec) Marshal(v any) (mem.BufferSlice, error) {
+	return mem.BufferSlice{mem.SliceBuffer(v.([]byte))}, nil
+}
+
 func (s *sample) overGRPC(ctx context.Context, conn *grpc.ClientConn) error {
 	var reply deciderv1.DecideResponse
-	err := conn.Invoke(ctx, deciderv1.DeciderService_Decide_FullMethodName, s.message, &reply)
-	if status.Code(err) != s.code || err == nil && reply.Action != deciderv1.Action_ACTION_RETRY {
+	err := conn.Invoke(ctx, deciderv1.DeciderService_Decide_FullMethodName, s.encoded, &reply,
+		grpc.ForceCodecV2(rawCodec{encoding.GetCodecV2("proto")}), grpc.WaitForReady(true))
+	if status.Code(err) != s.code || (err == nil && reply.Action != deciderv1.Action_ACTION_RETRY) {
 		return fmt.Errorf("gRPC: %v, %w", &reply, err)
 	}
 	return nil
 }
 
-func (s *sample) overHTTP(client *http.Client, addr string) error {
-	resp, err := client.Post("http://"+addr+"/v1/decide", "application/json", strings.NewReader(s.json))
+func (s *sample) overHTTP(ctx context.Context, client *http.Client, addr string) error {
+	req := must(http.NewRequestWithContext(ctx, "POST", "http://"+addr+"/v1/decide", strings.NewReader(s.json)))
+	resp, err := client.Do(req)
 	if err != nil {
 		if s.status == 413 {
 			return nil // the server may hang up before the client has sent it all
@@ -83,7 +94,8 @@ func (s *sample) overHTTP(client *http.Client, addr string) error {
 		return err
 	}
 	defer resp.Body.Close()
-	if body, _ := io.ReadAll(resp.Body); resp.StatusCode != s.status {
+	body, _ := io.ReadAll(resp.Body)
+	if resp.StatusCode != s.status {
 		return fmt.Errorf("HTTP: %d %s", resp.StatusCode, body)
 	}
 	return nil
@@ -101,14 +113,17 @@ func TestSoak(t *testing.T) {
 		conn, client := must(dial.Config{Addr: server.GRPC}.Dial()), &http.Client{Transport: &http.Transport{}}
 		defer conn.Close()
 		callers.Go(func() {
-			for random := rand.New(rand.NewPCG(1, uint64(i))); !done.Load(); {
-				s, err := mix[random.IntN(len(mix))], error(nil)
+			random := rand.New(rand.NewPCG(1, uint64(i)))
+			for !done.Load() {
+				s := mix[random.IntN(len(mix))]
+				var err error
 				if i%5 == 0 {
-					err = s.overHTTP(client, server.HTTP)
+					err = s.overHTTP(t.Context(), client, server.HTTP)
 				} else {
 					err = s.overGRPC(t.Context(), conn)
 				}
-				if s.count.Add(1); err != nil {
+				s.count.Add(1)
+				if err != nil {
 					t.Errorf("%s: %v", s.name, err)
 					return
 				}
@@ -127,8 +142,9 @@ func TestSoak(t *testing.T) {
 		t.Logf("%-18s %8d requests", s.name, s.count.Load())
 	}
 	t.Logf("peak resident memory after each 10 s: %v MiB", peaks)
-	if last, halfway := peaks[len(peaks)-1], peaks[len(peaks)/2-1]; last >= soakLimitMiB || last > halfway*5/4 {
-		t.Errorf("memory did not level off under %d MiB", soakLimitMiB)
+	last, halfway := peaks[len(peaks)-1], peaks[len(peaks)/2-1]
+	if last >= limitMiB || last > halfway*5/4 {
+		t.Errorf("memory did not level off under %d MiB", limitMiB)
 	}
 }
 

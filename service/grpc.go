@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/grpc-ecosystem/go-grpc-middleware/v2/interceptors/auth"
@@ -16,8 +17,8 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/status"
 
-	"github.com/retry-decider/decider/decide"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/service/limit"
 )
 
 // Limits of both ports.
@@ -27,7 +28,6 @@ const (
 )
 
 const (
-	maxStreams = 256 // at once on one connection; gRPC clients queue the rest
 	// Calls in progress get this long once a connection has reached its maximum age.
 	connectionGrace = 10 * time.Second
 	// Clients may ping every 10 s. Half of that leaves room for pings that bunch up.
@@ -35,31 +35,26 @@ const (
 
 	// Goroutines that keep their grown stacks between calls. More calls get new ones.
 	streamWorkers = 64
-	// Static windows save a ping for each burst of data. The stream's is what a
-	// caller can make the server hold of a message that it will refuse.
-	streamWindow     = 64 << 10
-	connectionWindow = 1 << 20
 )
 
-func (s *server) newGRPCServer() *grpc.Server {
-	options := append(s.interceptors(),
+func (s *server) newGRPCServer(limits *limit.GRPC) *grpc.Server {
+	options := slices.Concat(limits.Options(), s.interceptors())
+	options = append(options,
 		grpc.ForceServerCodecV2(newCodec()),
 		grpc.NumStreamWorkers(streamWorkers),
-		grpc.StaticStreamWindowSize(streamWindow),
-		grpc.StaticConnWindowSize(connectionWindow),
-		grpc.MaxRecvMsgSize(decide.MaxRequestBytes),
 		grpc.MaxHeaderListSize(maxHeaderBytes),
-		grpc.MaxConcurrentStreams(maxStreams),
 		grpc.ConnectionTimeout(handshakeTimeout),
-		grpc.KeepaliveParams(keepalive.ServerParameters{MaxConnectionAge: s.MaxConnectionAge, MaxConnectionAgeGrace: connectionGrace}),
+		grpc.KeepaliveParams(keepalive.ServerParameters{
+			MaxConnectionAge: s.MaxConnectionAge, MaxConnectionAgeGrace: connectionGrace,
+		}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: minPingInterval, PermitWithoutStream: true}),
 	)
 	if s.access.HasTLS() {
 		options = append(options, grpc.Creds(credentials.NewTLS(s.access.TLSConfig())))
 	}
 	server := grpc.NewServer(options...)
-	server.RegisterService(s.metrics.Measure(deciderv1.DeciderService_ServiceDesc), s.api)
-	grpc_health_v1.RegisterHealthServer(server, s.health)
+	server.RegisterService(s.metrics.Measure(limits.Service(&deciderv1.DeciderService_ServiceDesc)), s.api)
+	server.RegisterService(limits.Service(&grpc_health_v1.Health_ServiceDesc), s.health)
 	registerReflection(server)
 	return server
 }
@@ -73,7 +68,8 @@ func (s *server) interceptors() []grpc.ServerOption {
 		logCall := func(ctx context.Context, _ logging.Level, message string, fields ...any) {
 			s.log.Log(ctx, slog.LevelDebug, message, fields...)
 		}
-		unary = append(unary, logging.UnaryServerInterceptor(logging.LoggerFunc(logCall), logging.WithLogOnEvents(logging.FinishCall)))
+		onFinish := logging.WithLogOnEvents(logging.FinishCall)
+		unary = append(unary, logging.UnaryServerInterceptor(logging.LoggerFunc(logCall), onFinish))
 	}
 	if s.access.HasTokens() {
 		unary = append(unary, auth.UnaryServerInterceptor(s.authenticate))

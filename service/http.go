@@ -13,6 +13,7 @@ import (
 	"github.com/retry-decider/decider/internal/safejson"
 	"github.com/retry-decider/decider/service/access"
 	"github.com/retry-decider/decider/service/convert"
+	"github.com/retry-decider/decider/service/limit"
 )
 
 const (
@@ -21,7 +22,11 @@ const (
 	idleTimeout  = 2 * time.Minute
 )
 
-var httpMethods = map[string]string{"/v1/decide": http.MethodPost, "/v1/report": http.MethodPost, "/v1/policy": http.MethodGet}
+var httpMethods = map[string]string{
+	"/v1/decide": http.MethodPost,
+	"/v1/report": http.MethodPost,
+	"/v1/policy": http.MethodGet,
+}
 
 // httpStatuses maps each code that a refusal can have.
 var httpStatuses = map[codes.Code]int{
@@ -32,18 +37,20 @@ var httpStatuses = map[codes.Code]int{
 	codes.Unimplemented:     http.StatusMethodNotAllowed,
 	codes.DeadlineExceeded:  http.StatusRequestTimeout,
 	codes.ResourceExhausted: http.StatusRequestEntityTooLarge,
+	codes.Canceled:          499, // as nginx has it; the caller has gone, so only the metrics see it
 	codes.Internal:          http.StatusInternalServerError,
 }
 
 // httpHandler serves the API in JSON, health and metrics.
 type httpHandler struct {
 	*server
-	largeBodies chan struct{} // has an element for each that is being read
+	listener  *limit.Listener
+	bodyTiers []bodyTier
 }
 
-func (s *server) newHTTPServer() *http.Server {
+func (s *server) newHTTPServer(listener *limit.Listener) *http.Server {
 	return &http.Server{
-		Handler:           &httpHandler{s, make(chan struct{}, maxLargeBodies)},
+		Handler:           &httpHandler{s, listener, newBodyTiers()},
 		ReadHeaderTimeout: handshakeTimeout,
 		ReadTimeout:       readTimeout,
 		WriteTimeout:      writeTimeout,
@@ -54,6 +61,9 @@ func (s *server) newHTTPServer() *http.Server {
 }
 
 func (h *httpHandler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if h.listener.Crowded() {
+		w.Header().Set("Connection", "close")
+	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			h.reply(w, nil, h.panicked(cause))
@@ -90,26 +100,24 @@ func (h *httpHandler) admit(r *http.Request) error {
 }
 
 func (h *httpHandler) call(w http.ResponseWriter, r *http.Request) (proto.Message, error) {
-	switch method := httpMethods[r.URL.Path]; {
-	case method == "":
-		return nil, status.Error(codes.NotFound, "no such path; there are POST /v1/decide, POST /v1/report, GET /v1/policy, /healthz and the policy's metrics endpoint")
-	case method != r.Method:
+	method, known := httpMethods[r.URL.Path]
+	if !known {
+		return nil, status.Error(codes.NotFound, "no such path; there are POST /v1/decide, POST /v1/report, "+
+			"GET /v1/policy, /healthz and the policy's metrics endpoint")
+	}
+	if method != r.Method {
 		w.Header().Set("Allow", method)
 		return nil, status.Error(codes.Unimplemented, "this path takes only "+method)
-	case r.URL.Path == "/v1/decide":
-		in, err := parseBody(r, h.largeBodies, convert.ParseRequest)
-		if err != nil {
-			return nil, err
-		}
-		return h.api.Decide(r.Context(), in)
-	case r.URL.Path == "/v1/report":
-		in, err := parseBody(r, h.largeBodies, parseReport)
-		if err != nil {
-			return nil, err
-		}
-		return h.api.Report(r.Context(), in)
 	}
-	return h.api.GetPolicy(r.Context(), &deciderv1.GetPolicyRequest{})
+	if r.URL.Path == "/v1/policy" {
+		return h.api.GetPolicy(r.Context(), &deciderv1.GetPolicyRequest{})
+	}
+	return h.withBody(w, r, func(text []byte) (proto.Message, error) {
+		if r.URL.Path == "/v1/report" {
+			return h.report(r.Context(), text)
+		}
+		return h.decide(r.Context(), text)
+	})
 }
 
 // reply writes out, or else err as {"error": "..."}.

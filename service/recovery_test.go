@@ -16,6 +16,7 @@ import (
 	"github.com/retry-decider/decider/service/api"
 	"github.com/retry-decider/decider/service/dial"
 	"github.com/retry-decider/decider/service/health"
+	"github.com/retry-decider/decider/service/limit"
 	"github.com/retry-decider/decider/service/metrics"
 )
 
@@ -27,8 +28,10 @@ func TestPanicReachesTheLogAndNotTheCaller(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	grpcServer := s.newGRPCServer()
-	go func() { _ = grpcServer.Serve(listener) }()
+	limited, limits := limit.NewListener(listener, 10, s.log), limit.NewGRPC()
+	defer limits.Stop()
+	grpcServer := s.newGRPCServer(limits)
+	go func() { _ = grpcServer.Serve(limits.Listener(limited)) }()
 	conn, err := dial.Config{Addr: listener.Addr().String()}.Dial()
 	if err != nil {
 		t.Fatal(err)
@@ -41,7 +44,7 @@ func TestPanicReachesTheLogAndNotTheCaller(t *testing.T) {
 	grpcServer.GracefulStop()
 
 	reply := httptest.NewRecorder()
-	s.newHTTPServer().Handler.ServeHTTP(reply, httptest.NewRequest("GET", "http://localhost/v1/policy", nil))
+	s.newHTTPServer(limited).Handler.ServeHTTP(reply, httptest.NewRequest("GET", "http://localhost/v1/policy", nil))
 	if reply.Code != 500 || strings.Contains(reply.Body.String(), ".go") {
 		t.Errorf("HTTP: %d %s", reply.Code, reply.Body)
 	}

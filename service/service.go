@@ -16,6 +16,7 @@ import (
 	"github.com/retry-decider/decider/service/access"
 	"github.com/retry-decider/decider/service/api"
 	"github.com/retry-decider/decider/service/health"
+	"github.com/retry-decider/decider/service/limit"
 	"github.com/retry-decider/decider/service/metrics"
 	"github.com/retry-decider/decider/service/reload"
 )
@@ -39,6 +40,7 @@ type Config struct {
 	// Reload forces a reload of the policy and the credentials on each signal. It may be nil.
 	Reload <-chan os.Signal
 
+	MaxConnections   int           // on each port
 	MaxConnectionAge time.Duration // 0 for no limit
 	DrainDelay       time.Duration
 }
@@ -73,8 +75,19 @@ func Run(ctx context.Context, config Config, log *slog.Logger) (err error) {
 	return s.serve(ctx)
 }
 
+// listen opens the address that flag gave. port names it in the metrics.
+func (s *server) listen(port, flag, addr string) (*limit.Listener, error) {
+	listener, err := s.access.Listen(flag, addr)
+	if err != nil {
+		return nil, err
+	}
+	limited := limit.NewListener(listener, s.MaxConnections, s.log)
+	s.metrics.Connections(port, limited.Len)
+	return limited, nil
+}
+
 func (s *server) serve(ctx context.Context) error {
-	grpcListener, err := s.access.Listen("--listen", s.Listen)
+	grpcListener, err := s.listen("grpc", "--listen", s.Listen)
 	if err != nil {
 		return err
 	}
@@ -82,15 +95,17 @@ func (s *server) serve(ctx context.Context) error {
 	failed := make(chan error, 2)
 	httpServer, httpAddr := &http.Server{}, Off
 	if s.HTTPListen != Off {
-		httpListener, err := s.access.Listen("--http-listen", s.HTTPListen)
+		httpListener, err := s.listen("http", "--http-listen", s.HTTPListen)
 		if err != nil {
 			return err
 		}
-		httpServer, httpAddr = s.newHTTPServer(), access.Address(httpListener)
+		httpServer, httpAddr = s.newHTTPServer(httpListener), access.Address(httpListener)
 		go func() { failed <- httpServer.Serve(s.access.SecureHTTP(httpListener)) }()
 	}
-	grpcServer := s.newGRPCServer()
-	go func() { failed <- grpcServer.Serve(grpcListener) }()
+	limits := limit.NewGRPC()
+	defer limits.Stop()
+	grpcServer := s.newGRPCServer(limits)
+	go func() { failed <- grpcServer.Serve(limits.Listener(grpcListener)) }()
 	s.log.Info("listening", "grpc", access.Address(grpcListener), "http", httpAddr)
 
 	select {

@@ -34,12 +34,16 @@ const serviceConfig = `{
 
 // gRPC's own backoff grows to two minutes, for which a decider that is back would go unused.
 var reconnect = grpc.ConnectParams{
-	Backoff:           backoff.Config{BaseDelay: 100 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: 800 * time.Millisecond},
+	Backoff: backoff.Config{
+		BaseDelay: 100 * time.Millisecond, Multiplier: 1.6, Jitter: 0.2, MaxDelay: 800 * time.Millisecond,
+	},
 	MinConnectTimeout: 5 * time.Second,
 }
 
 // Pings take a hung replica out of the rotation. The server allows one every 10 s.
-var pings = keepalive.ClientParameters{Time: 15 * time.Second, Timeout: 2 * time.Second}
+// The timeout also ends a connection that is not read for so long, and a flooded
+// server makes large questions wait in just that way.
+var pings = keepalive.ClientParameters{Time: 10 * time.Second, Timeout: 10 * time.Second}
 
 // Dial checks the configuration and returns a connection that spreads calls
 // over the replicas. It does not touch the network until the first call.

@@ -77,6 +77,12 @@ func (m *Metrics) HeldCalls(count func() int) {
 	m.Register(prometheus.NewGaugeFunc(options, func() float64 { return float64(count()) }))
 }
 
+// Connections adds the gauge of the connections that are open on a port, "grpc" or "http".
+func (m *Metrics) Connections(port string, count func() int) {
+	options := prometheus.GaugeOpts{Name: "decider_" + port + "_connections", Help: "Connections that are open."}
+	m.Register(prometheus.NewGaugeFunc(options, func() float64 { return float64(count()) }))
+}
+
 // Handler serves the series, each with labels added. labels may be nil.
 func (m *Metrics) Handler(labels map[string]string) http.Handler {
 	return promhttp.HandlerFor(labeled{m.registry, labels}, promhttp.HandlerOpts{

@@ -14,7 +14,7 @@ import (
 )
 
 // softMemoryLimit is where the garbage collector starts to work harder. Only a flood
-// of requests near the size limit gets there, and would otherwise double the heap.
+// of large requests gets there, and would otherwise double the heap.
 const softMemoryLimit = 160 << 20
 
 // Command returns the command "decider serve".

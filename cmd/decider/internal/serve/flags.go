@@ -25,6 +25,8 @@ func (f *flags) define(set *pflag.FlagSet) {
 		"serve JSON, health and metrics at `ADDR`, or \"off\"")
 	daemon.DefineAccess(set, &f.config.Access)
 	f.log.Define(set)
+	set.IntVar(&f.config.MaxConnections, "max-connections", 1500,
+		"keep at most this many connections on each port; the others wait, or replace idle ones")
 	set.DurationVar(&f.config.MaxConnectionAge, "max-connection-age", 5*time.Minute,
 		"make gRPC clients reconnect after this long, so that new replicas get traffic; 0 for never")
 	set.DurationVar(&f.config.DrainDelay, "drain-delay", 2*time.Second,
@@ -40,6 +42,9 @@ func (f *flags) resolve(set *pflag.FlagSet) error {
 		return err
 	}
 	f.config.API = f.api.Config
+	if f.config.MaxConnections < 1 {
+		return errors.New("--max-connections must be at least 1")
+	}
 	if f.config.MaxConnectionAge < 0 || f.config.DrainDelay < 0 {
 		return errors.New("--max-connection-age and --drain-delay cannot be negative")
 	}
