@@ -2,7 +2,7 @@ include ../tools.mk
 
 LONG_TEST := go test -tags long -count 1 -v -run
 
-.PHONY: test lint generate soak prometheus kubernetes
+.PHONY: test lint generate soak flood prometheus kubernetes
 
 # promtool cannot be built with `go install`. Debian has it in the package prometheus, which .ci/run fetches.
 test:
@@ -17,9 +17,13 @@ lint: $(GOLANGCI_LINT)
 
 generate:
 
-# A minute of good, malformed and oversized requests on 500 connections. Needs Linux.
-soak:
+# The floods, and then a minute of good, malformed and oversized requests on 500 connections. Needs Linux.
+soak: flood
 	$(LONG_TEST) TestSoak
+
+# Thousands of large requests at once, in half a minute. Needs Linux and 10,000 file descriptors.
+flood:
+	$(LONG_TEST) TestFlood
 
 # Every dashboard query and alert, against a decider under load. Needs prometheus.
 prometheus:

@@ -21,12 +21,14 @@ func TestKubernetes(t *testing.T) {
 	must(kubectl("create", "namespace", "test"))
 	must(kubectl("label", "namespace", "test", "pod-security.kubernetes.io/warn=restricted"))
 	out, err := kubectl("apply", "--validate=strict", "--warnings-as-errors", "-f", "kubernetes")
-	if t.Log("\n" + out); err != nil {
+	t.Log("\n" + out)
+	if err != nil {
 		t.Fatal(err)
 	}
 
+	policy := must(kubectl("get", "configmap/decider-policy", "-o", `jsonpath={.data.policy\.yaml}`))
 	mounts := strings.NewReplacer(
-		"/etc/decider/policy/policy.yaml", newFile(t, must(kubectl("get", "configmap/decider-policy", "-o", `jsonpath={.data.policy\.yaml}`))),
+		"/etc/decider/policy/policy.yaml", newFile(t, policy),
 		"/etc/decider/tokens/tokens", newFile(t, "token"))
 	for deployment, container := range map[string]string{"decider": "containers[0]", "agent": "initContainers[0]"} {
 		list := must(kubectl("get", "deployment", deployment, "-o", "jsonpath={.spec.template.spec."+container+".args}"))

@@ -26,7 +26,8 @@ func background(t *testing.T, name string, args ...string) {
 	}
 	t.Cleanup(func() {
 		_ = cmd.Wait() // it was killed
-		if _ = log.Close(); t.Failed() {
+		_ = log.Close()
+		if t.Failed() {
 			t.Logf("%s:\n%.4000s", name, must(os.ReadFile(log.Name())))
 		}
 	})

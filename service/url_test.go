@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -84,7 +85,8 @@ func TestURLKeepsOnlyTheValidatorOfAGoodLoad(t *testing.T) {
 	d.awaitPolicy(2)
 
 	o.set(func(w http.ResponseWriter, _ *http.Request) {
-		for err := error(nil); err == nil; {
+		var err error
+		for err == nil {
 			_, err = io.WriteString(w, strings.Repeat("# without end\n", 1000))
 		}
 	})
@@ -159,4 +161,44 @@ func TestURLProblemsStopTheStart(t *testing.T) {
 		out, status := run(t, nil, args...)
 		wantText(t, fmt.Sprint(out, "status ", status), want, "status 1")
 	}
+}
+
+func TestFileServesWhileTheURLGivesNoPolicy(t *testing.T) {
+	t.Parallel()
+	for _, content := range []string{"<html><body>Back soon</body></html>", `{"status": "maintenance"}`, "", badPolicy} {
+		o, path := newOrigin(t, tagged("a", content)), newFile(t, fixedPolicy(1))
+		d := serve(t, "--policy", o.URL, "--policy", path, "--policy-interval", "20ms")
+		got := d.policy()
+		if got.Source != path || got.LastError == "" || d.metric(`decider_reload_failing{subject="policy_url"}`) != 1 {
+			t.Errorf("%q: %v", content, got)
+		}
+		wantText(t, d.Log(), "reload failed")
+		o.set(tagged("b", fixedPolicy(2)))
+		d.awaitPolicy(2)
+	}
+}
+
+// withoutLength serves each content in turn, and then the last for ever. Only the end of the connection ends it.
+func withoutLength(contents ...string) http.HandlerFunc {
+	var served atomic.Int64
+	return func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Transfer-Encoding", "identity")
+		_, _ = io.WriteString(w, contents[min(int(served.Add(1)), len(contents))-1])
+	}
+}
+
+func TestCutResponseWithNoLengthIsNotLoaded(t *testing.T) {
+	t.Parallel()
+	o := newOrigin(t, withoutLength(fixedPolicy(1)))
+	d := serve(t, "--policy", o.URL, "--policy-interval", "20ms")
+	half, _ := halves(2)
+	o.set(withoutLength(half, half, fixedPolicy(2)))
+	d.awaitPolicy(2)
+
+	o.set(tagged("a", fixedPolicy(3)))
+	d.awaitPolicy(3)
+	half, _ = halves(4)
+	o.set(withoutLength(half))
+	d.awaitError("earlier ones had")
+	d.wantOnlyWholePolicies()
 }

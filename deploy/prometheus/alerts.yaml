@@ -14,8 +14,14 @@ groups:
           summary: Only {{ $value | humanizePercentage }} of the retries of {{ $labels.policy_group }} succeed
           description: The provider is down, or the group retries too soon or what cannot succeed.
 
+      # A window of one minute holds too few samples at Prometheus's default scrape interval. So
+      # the rate between the last two samples is used there.
       - alert: DeciderRetriesExhausted
-        expr: sum by (job) (increase(dsh_retry_max_retries_exceeded_total[1m])) > 10
+        expr: |
+          sum by (job) (
+            increase(dsh_retry_max_retries_exceeded_total[1m])
+            or 60 * irate(dsh_retry_max_retries_exceeded_total[5m])
+          ) > 10
         labels: {severity: critical}
         annotations:
           summary: '{{ $value | printf "%.0f" }} calls used up their retries in the last minute'

@@ -4,6 +4,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -37,6 +38,7 @@ type Service struct {
 	deciderv1.UnimplementedDeciderServiceServer
 	current atomic.Pointer[inForce]
 
+	scheduler scheduler
 	metrics   *metrics.Metrics
 	log       *slog.Logger
 	debug     bool              // log each call
@@ -54,7 +56,13 @@ type inForce struct {
 func Start(
 	ctx context.Context, config Config, poller *reload.Poller, m *metrics.Metrics, log *slog.Logger,
 ) (*Service, error) {
-	a := &Service{metrics: m, log: log, debug: log.Enabled(ctx, slog.LevelDebug), logBodies: config.DecisionLogBodies}
+	a := &Service{
+		scheduler: newScheduler(),
+		metrics:   m,
+		log:       log,
+		debug:     log.Enabled(ctx, slog.LevelDebug),
+		logBodies: config.DecisionLogBodies,
+	}
 	if err := livepolicy.Watch(ctx, config.Policy, poller, log, a.publish); err != nil {
 		return nil, err
 	}
@@ -95,9 +103,16 @@ func (a *Service) publish(s livepolicy.Status) {
 }
 
 // Decide answers one question. Any error is a gRPC status.
-func (a *Service) Decide(_ context.Context, in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
+func (a *Service) Decide(ctx context.Context, in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
 	current, req, now := a.current.Load(), convert.Request(in), time.Now()
-	d, err := current.Policy.Decide(&req, now)
+	var d decide.Decision
+	err := a.scheduler.run(ctx, len(req.Body)+len(req.Error), func(ctx context.Context) (err error) {
+		d, err = current.Policy.Decide(&req, now)
+		return err
+	})
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
+		return nil, status.FromContextError(err).Err()
+	}
 	if err != nil {
 		return nil, status.Error(codes.InvalidArgument, err.Error())
 	}
@@ -125,7 +140,8 @@ func (a *Service) logDecision(req *decide.Request, d *decide.Decision) {
 		"class", d.Classification.Class.String(), "rule", d.Classification.Rule, "hint_ms", d.Classification.HintMs,
 		"group", d.Group, "group_index", d.GroupIndex, "max_retries", maxRetries, "max_delay_ms", d.MaxDelayMs,
 		"backoff_ms", d.BackoffMs, "delay_ms", d.DelayMs, "action", d.Action.String(), "reason", d.Reason.String(),
-		"policy_version", d.PolicyVersion)
+		"uncertain", d.Classification.Uncertain, "scope", d.Classification.Scope.String(),
+		"close_line", d.CloseLine != nil, "route", short(d.Route), "policy_version", d.PolicyVersion)
 }
 
 // Report counts and logs the outcome of a retry.

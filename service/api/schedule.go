@@ -10,7 +10,7 @@ import (
 // A question's cost grows with its size and with the policy's regexes. Go shares the
 // processors evenly, so thirty slow questions would leave a quick one a thirtieth.
 const (
-	// smallBytes is the size up to which a question is answered at once.
+	// smallBytes is the size of body and error text up to which a question is answered at once.
 	smallBytes = 2 << 10
 	// quickBytes is the size up to which a question may be quick. The project's clients send less.
 	quickBytes = 128 << 10

@@ -3,6 +3,7 @@ package livepolicy
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +20,8 @@ import (
 const (
 	fetchTimeout = 10 * time.Second // for a whole request, the body included
 	maxRedirects = 5
+	// confirmDelay separates the fetches of a response that does not mark its end.
+	confirmDelay = 200 * time.Millisecond
 )
 
 var (
@@ -34,9 +37,8 @@ type remote struct {
 	name           string
 	client         http.Client
 
-	validators http.Header // of the latest good load, as conditional request headers
-	data       []byte      // of the latest good load
-	failing    bool
+	good    *response // the latest that loaded
+	failing bool
 }
 
 func newRemote(address, tokenFile string) (*remote, error) {
@@ -68,57 +70,95 @@ func checkRedirect(req *http.Request, via []*http.Request) error {
 	return nil
 }
 
+// response is what the URL served.
+type response struct {
+	data       []byte
+	validators http.Header // the request headers that ask whether it has changed since
+	marksEnd   bool        // it would be an error if it had been cut short
+}
+
 // poll fetches the policy and passes it to load if it has changed. news is false
 // if all was well before and nothing has changed.
 func (r *remote) poll(ctx context.Context, forced bool, load func([]byte) error) (news bool, err error) {
-	if forced {
-		r.validators = nil
+	got, err := r.fetch(ctx, !forced)
+	changed := err != nil || r.good == nil || !bytes.Equal(got.data, r.good.data)
+	if err == nil && changed && !got.marksEnd {
+		err = r.confirmWhole(ctx, got)
 	}
-	data, validators, err := r.fetch(ctx)
-	changed := r.data == nil || !bytes.Equal(data, r.data)
 	if err != nil {
 		err = fmt.Errorf("cannot fetch the policy from %s: %s", r.name, quoted.ReplaceAllString(err.Error(), "***"))
 	} else if changed {
-		err = load(data)
+		err = load(got.data)
 	}
 	if err == nil {
-		r.data, r.validators = data, validators
+		r.good = got
 	}
 	news = forced || changed || r.failing
 	r.failing = err != nil
 	return news, err
 }
 
-// fetch returns the URL's content, and the headers that ask whether it has changed since.
-func (r *remote) fetch(ctx context.Context) (data []byte, validators http.Header, err error) {
+// confirmWhole checks a response that ended only because its connection did. That is
+// how a cut one ends too, and half a YAML file is often valid.
+func (r *remote) confirmWhole(ctx context.Context, got *response) error {
+	if json.Valid(got.data) {
+		return nil
+	}
+	if r.good != nil && r.good.marksEnd {
+		return errors.New("the response may be cut short, since it has no Content-Length and earlier ones had")
+	}
+	for range 2 {
+		time.Sleep(confirmDelay)
+		again, err := r.fetch(ctx, false)
+		if err != nil {
+			return err
+		}
+		if !bytes.Equal(again.data, got.data) {
+			return errors.New("the response may be cut short, since it has no Content-Length and the next one differed")
+		}
+	}
+	return nil
+}
+
+// fetch returns the URL's content. If conditional is set, the server may say that it is still the last good one.
+func (r *remote) fetch(ctx context.Context, conditional bool) (*response, error) {
+	conditional = conditional && r.good != nil && len(r.good.validators) > 0
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, r.url, nil)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if r.validators != nil {
-		req.Header = r.validators.Clone()
+	if conditional {
+		req.Header = r.good.validators.Clone()
 	}
 	if r.tokenFile != "" {
 		token, err := readToken(r.tokenFile)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		req.Header.Set("Authorization", "Bearer "+token)
 	}
 	resp, err := r.client.Do(req)
 	if err != nil {
-		return nil, nil, errors.Unwrap(err) // the wrapper holds the whole URL
+		return nil, errors.Unwrap(err) // the wrapper holds the whole URL
 	}
 	defer resp.Body.Close()
 	switch {
-	case resp.StatusCode == http.StatusNotModified && len(r.validators) > 0:
-		return r.data, r.validators, nil
+	case resp.StatusCode == http.StatusNotModified && conditional:
+		return r.good, nil
 	case resp.StatusCode != http.StatusOK:
-		return nil, nil, fmt.Errorf("the server answered %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
+		return nil, fmt.Errorf("the server answered %d %s", resp.StatusCode, http.StatusText(resp.StatusCode))
 	}
 	// One byte past the limit is enough for the policy reader to refuse it.
-	data, err = io.ReadAll(io.LimitReader(resp.Body, policy.MaxBytes+1))
-	return data, validatorsOf(resp.Header), err
+	data, err := io.ReadAll(io.LimitReader(resp.Body, policy.MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	return &response{data, validatorsOf(resp.Header), marksEnd(resp)}, nil
+}
+
+// marksEnd reports whether a response has a length, chunks, HTTP/2's frames or gzip's checksum.
+func marksEnd(resp *http.Response) bool {
+	return resp.ContentLength >= 0 || len(resp.TransferEncoding) > 0 || resp.ProtoMajor > 1 || resp.Uncompressed
 }
 
 func validatorsOf(response http.Header) http.Header {
