@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/retry-decider/decider/internal/testbin"
 )
 
 // adapter is a running adapter process and the messages that it has written.
@@ -29,8 +29,11 @@ type adapter struct {
 }
 
 func startAdapter(command, env []string) (*adapter, error) {
-	a := &adapter{cmd: exec.Command(command[0], command[1:]...), exited: make(chan struct{}), messages: map[any][]object{}}
-	a.cmd.Env, a.cmd.Stderr, a.cmd.WaitDelay = append(cleanEnv(), env...), &a.stderr, time.Second
+	a := &adapter{exited: make(chan struct{}), messages: map[any][]object{}}
+	a.cmd = exec.Command(command[0], command[1:]...)
+	a.cmd.Env = append(testbin.Environ(), env...)
+	a.cmd.Stderr = &a.stderr
+	a.cmd.WaitDelay = time.Second
 	a.stdin, _ = a.cmd.StdinPipe()
 	stdout, _ := a.cmd.StdoutPipe()
 	if err := a.cmd.Start(); err != nil {
@@ -43,13 +46,9 @@ func startAdapter(command, env []string) (*adapter, error) {
 	return a, nil
 }
 
-// cleanEnv keeps the developer's own decider settings from the processes under test.
-func cleanEnv() []string {
-	return slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "DECIDER_") })
-}
-
 func (a *adapter) read(stdout io.Reader) error {
-	for decoder := json.NewDecoder(stdout); decoder.More(); {
+	decoder := json.NewDecoder(stdout)
+	for decoder.More() {
 		var message object
 		if err := decoder.Decode(&message); err != nil {
 			_ = a.cmd.Process.Kill()

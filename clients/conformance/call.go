@@ -10,62 +10,105 @@ import (
 	"time"
 
 	"github.com/retry-decider/decider/clients/conformance/provider"
+	"github.com/retry-decider/decider/internal/testbin"
 )
 
 const (
 	// secret is in each call's key, URL query and prompt. It must reach neither the decider nor a log.
 	secret = "hunter2"
 	// patience bounds every wait. Only a failing scenario uses it up.
-	patience = 20 * time.Second
+	patience = testbin.Patience
 	tick     = 20 * time.Millisecond
 )
 
-// call is one command under way, and the three places that see it.
+// call is one command under way, and the three places that see it: the adapter, the provider and the recorder.
 type call struct {
-	command object
-	adapter *adapter
-	script  *provider.Script
-	proxy   *proxy
+	command  object
+	adapter  *adapter
+	script   *provider.Script
+	recorder *recorder
+
+	hasHooks  bool
+	hasRoutes bool
 }
 
-// observe gathers the call so far: the fields of the adapter's `done` message, and those named here.
+// requestID is "" if the client chooses it.
+func (c *call) requestID() string {
+	id, _ := c.command["requestId"].(string)
+	return id
+}
+
+// observe gathers the call so far.
 func (c *call) observe() object {
-	id := c.command["requestId"]
-	seen := object{
-		"attempts": len(c.script.Requests()), // requests that the provider received
-		"open":     c.script.Open(),          // its replies still under way
-		"asked":    c.proxy.recorded("asked", id),
-		"answers":  c.proxy.recorded("answers", id),
-		"reports":  c.proxy.recorded("reports", id),
-		"pending":  c.proxy.pending.Load(), // Decide calls still under way
-	}
-	var hooks []string
-	var retries []any
-	for _, message := range c.adapter.messagesOf(c.command["id"]) {
-		switch event := fmt.Sprint(message["event"]); event {
-		case "done":
-			maps.Copy(seen, message)
-			fallthrough
-		case "output":
-			seen[event] = true
-		case "retryScheduled":
-			retries = append(retries, message)
-			fallthrough
-		default:
-			hooks = append(hooks, fmt.Sprint(event, ":", message["attempt"]))
-		}
-	}
-	seen["hooks"], seen["retries"] = strings.Join(hooks, " "), retries
-	encoded, _ := seen["body"].(string)
-	body, _ := base64.StdEncoding.DecodeString(encoded)
-	seen["body"], seen["intact"] = string(body), seen["done"] == true && bytes.Equal(body, c.script.Sent())
+	seen := c.observeAdapter()
+	maps.Copy(seen, c.observeProvider())
+	maps.Copy(seen, c.observeDecider())
 	return seen
 }
 
-// await polls until the call matches pattern.
-func (c *call) await(pattern object, limit time.Duration) error {
-	for end := time.Now().Add(limit); ; {
-		err := match("", pattern, c.observe())
+// observeAdapter returns the fields of the `done` message, and what the events before it showed.
+func (c *call) observeAdapter() object {
+	seen := object{}
+	var hooks []string
+	var retries []any
+	for _, message := range c.adapter.messagesOf(c.command["id"]) {
+		event := fmt.Sprint(message["event"])
+		switch event {
+		case "done":
+			maps.Copy(seen, message)
+			seen[event] = true
+		case "output", "held":
+			seen[event] = true
+		default:
+			hooks = append(hooks, fmt.Sprint(event, ":", message["attempt"]))
+		}
+		if event == "retryScheduled" {
+			retries = append(retries, message)
+		}
+	}
+	seen["hooks"], seen["retries"] = strings.Join(hooks, " "), retries
+
+	encoded, _ := seen["body"].(string)
+	body, _ := base64.StdEncoding.DecodeString(encoded)
+	seen["body"] = string(body)
+	seen["intact"] = seen["done"] == true && bytes.Equal(body, c.script.Sent())
+	return seen
+}
+
+func (c *call) observeProvider() object {
+	var sent []any
+	for _, request := range c.script.Requests() {
+		headers := object{}
+		for name, value := range request.Headers {
+			headers[name] = value
+		}
+		sent = append(sent, object{
+			"origin": request.Origin, "path": request.Path, "query": request.Query, "headers": headers, "body": request.Body,
+		})
+	}
+	return object{"attempts": len(sent), "sent": sent, "open": c.script.Open()}
+}
+
+func (c *call) observeDecider() object {
+	var asked, answers, reported []any
+	exchanges, reports := c.recorder.recorded(c.requestID())
+	for _, e := range exchanges {
+		asked = append(asked, asObject(e.question))
+		if e.answer != nil {
+			answers = append(answers, asObject(e.answer))
+		}
+	}
+	for _, report := range reports {
+		reported = append(reported, asObject(report))
+	}
+	return object{"asked": asked, "answers": answers, "reports": reported, "pending": c.recorder.pending.Load()}
+}
+
+// await polls until check passes.
+func (c *call) await(limit time.Duration, check func() error) error {
+	end := time.Now().Add(limit)
+	for {
+		err := check()
 		if err == nil || time.Now().After(end) {
 			return err
 		}
@@ -77,9 +120,10 @@ func (c *call) await(pattern object, limit time.Duration) error {
 	}
 }
 
-func (c *call) run(s step) error {
-	c.adapter.send(c.command)
-	if err := c.await(s.When, patience); err != nil {
+// follow takes the call through a step.
+func (c *call) follow(s step) error {
+	err := c.await(patience, func() error { return match("", s.When, c.observe()) })
+	if err != nil {
 		return fmt.Errorf("waiting to %s: %w", s.Then, err)
 	}
 	switch s.Then {
@@ -88,69 +132,39 @@ func (c *call) run(s step) error {
 	case "cancel":
 		c.adapter.send(object{"op": "cancel", "id": c.command["id"]})
 	case "hang":
-		c.proxy.hung.Store(true)
-		fallthrough
+		c.recorder.hung.Store(true)
+		c.script.Release()
 	case "release":
 		c.script.Release()
 	}
-	if err := c.await(object{"done": true}, patience); err != nil {
-		return fmt.Errorf("the call did not end, after %q: %w", c.observe()["hooks"], err)
+	err = c.await(patience, func() error { return match("", object{"done": true}, c.observeAdapter()) })
+	if err != nil {
+		return fmt.Errorf("the call did not end, after %q: %w", c.observeAdapter()["hooks"], err)
 	}
+	return errors.Join(c.checkExpected(s.Expect), c.checkAttempts(), c.checkQuestions())
+}
+
+// lateKeys are the observations that may still change after the call's end.
+var lateKeys = []string{"open", "pending", "reports"}
+
+func (c *call) checkExpected(stated object) error {
 	expect := object{"open": 0}
-	if s.Expect["error"] == nil {
+	if stated["error"] == nil {
 		expect["error"], expect["intact"] = nil, true
 	}
-	maps.Copy(expect, s.Expect)
-	// Reports and closed connections may come after the call's end, but a decision does not change.
-	if err := match("decision", expect["decision"], c.observe()["decision"]); err != nil && expect["decision"] != nil {
+	maps.Copy(expect, stated)
+	if !c.hasHooks {
+		for _, key := range hookKeys {
+			delete(expect, key)
+		}
+	}
+
+	settled := maps.Clone(expect)
+	for _, key := range lateKeys {
+		delete(settled, key)
+	}
+	if err := match("", settled, c.observe()); err != nil {
 		return err
 	}
-	return errors.Join(c.await(expect, patience/2), c.checkAttempts(), c.checkQuestions())
-}
-
-// checkAttempts holds each retry to the same request and to the wait that was announced.
-func (c *call) checkAttempts() error {
-	requests, retries := c.script.Requests(), c.observe()["retries"].([]any)
-	if len(requests) > len(retries)+1 {
-		return fmt.Errorf("%d requests, but only %d retries were announced", len(requests), len(retries))
-	}
-	for i, request := range requests {
-		if body, _ := c.command["body"].(string); request.Body != body || request.Headers["authorization"] != "Bearer "+secret {
-			return fmt.Errorf("attempt %d lost its body or its key", i+1)
-		}
-		if i == 0 {
-			continue
-		}
-		delay, _ := retries[i-1].(object)["delayMs"].(float64)
-		// Timers may round down.
-		if waited := request.AtMs - requests[i-1].AtMs; float64(waited+2) < delay {
-			return fmt.Errorf("retry %d waited %d ms, not %v ms", i, waited, delay)
-		}
-	}
-	return nil
-}
-
-// checkQuestions holds the client to the decider's answers, and to what it may tell the decider.
-func (c *call) checkQuestions() error {
-	seen := c.observe()
-	asked, answers := seen["asked"].([]any), seen["answers"].([]any)
-	if strings.Contains(fmt.Sprint(asked, seen["reports"]), secret) {
-		return fmt.Errorf("a secret reached the decider: %.1000s", fmt.Sprint(asked))
-	}
-	var problems []error
-	for i, question := range asked {
-		problems = append(problems, match(fmt.Sprintf("asked[%d]", i), object{"requestId": asked[0].(object)["requestId"]}, question))
-		if size := question.(object)["bodyBytes"].(int); size > 64<<10 {
-			problems = append(problems, fmt.Errorf("asked[%d]: a body of %d bytes", i, size))
-		}
-	}
-	for i, retry := range seen["retries"].([]any) {
-		if i < len(answers) {
-			answer := answers[i].(object)
-			delay, _ := answer["delayMs"].(float64)
-			want := object{"attempt": i + 1, "delayMs": delay, "reason": answer["reason"], "requestId": asked[0].(object)["requestId"]}
-			problems = append(problems, match(fmt.Sprintf("retries[%d]", i), want, retry))
-		}
-	}
-	return errors.Join(problems...)
+	return c.await(patience/2, func() error { return match("", expect, c.observe()) })
 }

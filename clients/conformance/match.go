@@ -9,14 +9,17 @@ import (
 	"strings"
 )
 
-// match says where a JSON value departs from a pattern. An object's pattern names
-// only some fields, a list's gives every item, null and a zero value both match an
-// absent field, and a string that starts with ~ is a regular expression.
+// match says where a JSON value departs from a pattern. An object's pattern names only some fields, but the object
+// must be there. A list's pattern gives every item. Null and a zero value both match an absent field. A string that
+// starts with ~ is a regular expression.
 func match(path string, pattern, got any) error {
 	var problems []error
 	switch want := pattern.(type) {
 	case object:
-		fields, _ := got.(object)
+		fields, ok := got.(object)
+		if !ok {
+			return fmt.Errorf("%s: got %v, want an object", path, got)
+		}
 		for _, key := range slices.Sorted(maps.Keys(want)) {
 			problems = append(problems, match(strings.TrimPrefix(path+"."+key, "."), want[key], fields[key]))
 		}
@@ -40,8 +43,15 @@ func matchScalar(want, got any) bool {
 	if got == nil {
 		return want == nil || want == false || want == 0.0 || want == ""
 	}
-	if text, ok := want.(string); ok && strings.HasPrefix(text, "~") {
-		return regexp.MustCompile(text[1:]).MatchString(fmt.Sprint(got))
+	expression, ok := asExpression(want)
+	if ok {
+		return regexp.MustCompile(expression).MatchString(fmt.Sprint(got))
 	}
 	return fmt.Sprint(want) == fmt.Sprint(got)
+}
+
+// asExpression returns the regular expression in a pattern, if it is one.
+func asExpression(pattern any) (string, bool) {
+	text, _ := pattern.(string)
+	return strings.CutPrefix(text, "~")
 }

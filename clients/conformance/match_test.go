@@ -15,6 +15,7 @@ func TestMatch(t *testing.T) {
 		`{"text": "reset"}`:         false,
 		`{"absent": "~."}`:          false,
 		`{"absent": {"a": 1}}`:      false,
+		`{"absent": {"a": false}}`:  false,
 		`{"list": []}`:              false,
 		`{"list": [{"ok": false}]}`: false,
 	} {

@@ -5,6 +5,9 @@ retry:
     - name: fragile
       match: {models: [fragile-*]}
       policy: {maxRetries: 1}
+    - name: one-timeout
+      match: {models: [slow-*], classes: [timeout]}
+      policy: {maxRetries: 1}
     - name: patient
       policy: {delayStrategy: fixed, baseDelayMs: 60000}
     - name: resumable

@@ -31,11 +31,14 @@ var build = sync.OnceValues(func() (string, error) {
 		panic("TestMain must call testbin.Main")
 	}
 	path := filepath.Join(dir, "decider")
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", path, mainPackage).CombinedOutput(); err != nil {
+	race := fmt.Sprintf("-race=%t", Race)
+	out, err := exec.Command("go", "build", race, "-buildvcs=false", "-o", path, mainPackage).CombinedOutput()
+	if err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, out)
 	}
-	// go test reuses a result until something that the test read has changed.
-	sources, err := exec.Command("go", "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.Dir}}{{end}}", mainPackage).Output()
+	// go test reuses a result until something that the test read has changed, so read the binary's folders.
+	const ownFolders = "{{if and .Module .Module.Main}}{{.Dir}}{{end}}"
+	sources, err := exec.Command("go", "list", "-deps", "-f", ownFolders, mainPackage).Output()
 	for source := range strings.Lines(string(sources)) {
 		_, _ = os.ReadDir(strings.TrimSpace(source))
 	}
@@ -57,6 +60,12 @@ func Path(t testing.TB) string {
 func Command(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), Path(t), args...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "DECIDER_") })
+	cmd.Env = Environ()
 	return cmd
+}
+
+// Environ returns the environment without the user's DECIDER_* variables. In it a data race ends a process at once.
+func Environ() []string {
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "DECIDER_") })
+	return append(env, "GORACE=halt_on_error=1 atexit_sleep_ms=0")
 }

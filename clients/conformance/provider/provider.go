@@ -1,4 +1,4 @@
-// Package provider is a scripted mock of the OpenAI and Anthropic APIs, for testing clients.
+// Package provider is a scripted mock of model providers' APIs, for testing clients.
 // The conformance README describes its replies and its HTTP interface.
 package provider
 
@@ -19,8 +19,11 @@ import (
 type Server struct {
 	// URL is where the server listens, on loopback.
 	URL string
+	// SecondURL serves the same scripts at another origin, and below a path. It is for tests of routes.
+	SecondURL string
 
 	server  *httptest.Server
+	second  *httptest.Server
 	mu      sync.Mutex
 	scripts map[string]*Script
 }
@@ -42,12 +45,16 @@ type Script struct {
 
 // Request is one request that a script received.
 type Request struct {
+	Origin  string            `json:"origin"` // first or second
 	Method  string            `json:"method"`
 	Path    string            `json:"path"`
+	Query   string            `json:"query"`
 	Headers map[string]string `json:"headers"` // names in lower case
 	Body    string            `json:"body"`
 	AtMs    int64             `json:"atMs"` // Unix time
 }
+
+const secondPath = "/second"
 
 // Start listens on a free loopback port.
 func Start() *Server { return start(httptest.NewServer) }
@@ -59,9 +66,13 @@ func start(listen func(http.Handler) *httptest.Server) *Server {
 	s := &Server{scripts: map[string]*Script{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /scripts", s.create)
-	mux.Handle("GET /s/{id}", s.with(func(sc *Script, w http.ResponseWriter, _ *http.Request) { _ = json.NewEncoder(w).Encode(sc.Requests()) }))
-	mux.Handle("POST /s/{id}", s.with(func(sc *Script, _ http.ResponseWriter, _ *http.Request) { sc.Release() }))
+	mux.Handle("GET /s/{id}", s.with((*Script).serveRequests))
+	mux.Handle("POST /s/{id}", s.with((*Script).serveRelease))
 	mux.Handle("/s/{id}/", s.with((*Script).serve))
+	secondMux := http.NewServeMux()
+	secondMux.Handle(secondPath+"/s/{id}/", s.with((*Script).serve))
+	s.second = listen(secondMux)
+	s.SecondURL = s.second.URL + secondPath
 	s.server = listen(mux)
 	s.URL = s.server.URL
 	return s
@@ -72,8 +83,10 @@ func (s *Server) Transport() http.RoundTripper { return s.server.Client().Transp
 
 // Close drops every connection and stops the server.
 func (s *Server) Close() {
-	s.server.CloseClientConnections()
-	s.server.Close()
+	for _, server := range []*httptest.Server{s.server, s.second} {
+		server.CloseClientConnections()
+		server.Close()
+	}
 }
 
 // Script adds a script. With no replies, every request succeeds.
@@ -97,6 +110,12 @@ func (s *Server) create(w http.ResponseWriter, r *http.Request) {
 	if err := decoder.Decode(&replies); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
+	}
+	for _, reply := range replies {
+		if err := reply.Validate(); err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_ = json.NewEncoder(w).Encode(s.Script(replies...))
@@ -134,7 +153,13 @@ func (s *Script) Sent() []byte {
 
 // next records a request and returns its reply.
 func (s *Script) next(r *http.Request, body []byte) Reply {
-	request := Request{Method: r.Method, Path: r.URL.Path, Headers: map[string]string{}, Body: string(body), AtMs: time.Now().UnixMilli()}
+	request := Request{
+		Origin: "first", Method: r.Method, Path: r.URL.Path, Query: r.URL.RawQuery,
+		Headers: map[string]string{}, Body: string(body), AtMs: time.Now().UnixMilli(),
+	}
+	if strings.HasPrefix(r.URL.Path, secondPath) {
+		request.Origin = "second"
+	}
 	for name := range r.Header {
 		request.Headers[strings.ToLower(name)] = r.Header.Get(name)
 	}
@@ -143,6 +168,12 @@ func (s *Script) next(r *http.Request, body []byte) Reply {
 	s.requests, s.sent = append(s.requests, request), nil
 	return s.replies[min(len(s.requests), len(s.replies))-1]
 }
+
+func (s *Script) serveRequests(w http.ResponseWriter, _ *http.Request) {
+	_ = json.NewEncoder(w).Encode(s.Requests())
+}
+
+func (s *Script) serveRelease(http.ResponseWriter, *http.Request) { s.Release() }
 
 func (s *Script) serve(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(r.Body)
@@ -153,5 +184,5 @@ func (s *Script) serve(w http.ResponseWriter, r *http.Request) {
 	defer s.open.Add(-1)
 	reply := s.next(r, body)
 	s.interrupt(r, reply.Fault)
-	s.send(w, r, reply.resolve(dialectOf(r.URL.Path), body))
+	s.send(w, r, reply.resolve(r.URL.Path, body))
 }

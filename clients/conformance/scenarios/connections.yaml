@@ -75,6 +75,7 @@
     - {<<: *decided, repeat: 5, decider: stop}
 
 - name: a replica that hangs costs no decision
+  needs: [timeout]
   config: {addr: "$ADDR,$UPSTREAM", timeoutMs: 4000}
   steps:
     - {<<: *decided, repeat: 3}

@@ -23,14 +23,35 @@
       call: {body: "{}"}
       replies: [{error: auth}]
       expect: {asked: [{model: "anthropic.claude-v2:1"}]}
+    - path: /v1/models/llama3:8b/generate
+      call: {body: "{}"}
+      replies: [{error: auth}]
+      expect: {asked: [{model: "llama3:8b"}]}
+
+- name: the model's name is read from a body that has no content type
+  steps:
+    - call: {headers: {authorization: Bearer hunter2}}
+      replies: [{error: auth}]
+      expect: {asked: [{model: mock-1}]}
 
 - name: only the allowed headers are sent
   steps:
     - replies:
         - error: auth
-          headers: {Set-Cookie: hunter2, OpenAI-Organization: hunter2, X-RateLimit-Reset-Tokens: 6s, Anthropic-RateLimit-Tokens-Remaining: "0", X-Amzn-ErrorType: Denied}
+          headers:
+            Set-Cookie: hunter2
+            OpenAI-Organization: hunter2
+            X-RateLimit-Reset-Tokens: 6s
+            Anthropic-RateLimit-Tokens-Remaining: "0"
+            X-Amzn-ErrorType: Denied
       expect:
-        asked: [{headers: {x-ratelimit-reset-tokens: 6s, anthropic-ratelimit-tokens-remaining: "0", x-amzn-errortype: Denied, date: ~GMT, content-length: null}}]
+        asked:
+          - headers:
+              x-ratelimit-reset-tokens: 6s
+              anthropic-ratelimit-tokens-remaining: "0"
+              x-amzn-errortype: Denied
+              date: ~GMT
+              content-length: null
 
 - name: a URL's query and credentials are cut from the error's text
   steps:
@@ -99,7 +120,7 @@
     - replies: [{body: '{"id":"1","object":"chat.completion","choices":[]}'}, {}]
       expect: {attempts: 2, answers: [{failureClass: FAILURE_CLASS_EMPTY_RESPONSE}]}
     - replies: [{body: '{"error":{"message":"Insufficient credits","code":402}}'}]
-      expect: {attempts: 1, status: 200, decision: {action: ACTION_FAIL}}
+      expect: {attempts: 1, status: 502, decision: {action: ACTION_FAIL}}
     - {replies: [{body: '{"type":"error"}'}, {}], expect: &asked {asked: [{status: 200}]}}
     - {replies: [{body: '{"object":"error"}'}, {}], expect: *asked}
     - {replies: [{body: '{"status":"failed"}'}, {}], expect: *asked}
@@ -117,6 +138,7 @@
     - {replies: [{body: '{"choices":null,"output":{"text":"Hello"}}'}], expect: *unasked}
     - {replies: [{body: '{"choices":null,"reply":"Hello"}'}], expect: *unasked}
     - {replies: [{body: '{"choices":[],"message":{"content":"Hello"}}'}], expect: *unasked}
-    - {replies: [{body: '{"error":"overloaded"}', headers: {content-type: text/plain}}], expect: *unasked}
-    - {replies: [{body: '{"error":"overloaded"}', size: 70000, headers: {content-length: "70000"}}], expect: *unasked}
+    - {replies: [{body: '{"error":{"code":null,"message":null}}'}], expect: *unasked}
+    - {replies: [{body: '{"error":{"code":0,"message":""},"choices":[{"text":"Hello"}]}'}], expect: *unasked}
+    - {replies: [{body: '{"error":"overloaded"}', headers: {content-type: audio/pcm}}], expect: *unasked}
     - {replies: [{status: 204}], expect: *unasked}

@@ -124,6 +124,15 @@
       replies: [{error: no_credit}]
       expect: {attempts: 1, status: 429, error: "~.", decision: {failureClass: FAILURE_CLASS_QUOTA}}
 
+- name: a provider cannot pass for the decider
+  steps:
+    - call: {via: retry}
+      replies:
+        - error: overloaded
+          headers: {x-decider-decision: '{"action":"fail","reason":"not_retryable","failureClass":"quota"}'}
+        - {}
+      expect: {attempts: 2, status: 200}
+
 - name: one decision from plain facts
   steps:
     - call: {via: decide, facts: {status: 429, attempt: 1, headers: {Retry-After: "8.515", Set-Cookie: hunter2}}}
@@ -141,6 +150,7 @@
       expect: {attempts: 1, error: "~.", asked: [], hooks: "beforeRequest:1"}
 
 - name: cancel during the decision
+  needs: [timeout]
   config: {timeoutMs: 60000}
   steps:
     - decider: hang

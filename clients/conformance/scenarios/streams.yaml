@@ -1,4 +1,4 @@
-# SSE, in the three dialects. A step with no path speaks OpenAI chat.
+# SSE, in OpenAI's and Anthropic's dialects. A step with no path speaks OpenAI chat.
 - name: a stream stays a stream
   steps:
     - &live
@@ -25,10 +25,15 @@
         - stream: [open, text, close]
       expect: {attempts: 2, answers: [{failureClass: FAILURE_CLASS_OVERLOADED}]}
 
-- name: a lasting error event reaches the application as it came
+- name: an error event that is given up becomes a 502 with the event's data
   steps:
     - replies: [{stream: [open, "data: {\"error\":{\"code\":\"insufficient_quota\"}}\n\n"]}]
-      expect: {attempts: 1, status: 200, decision: {failureClass: FAILURE_CLASS_QUOTA}}
+      expect:
+        attempts: 1
+        status: 502
+        intact: false
+        body: '{"error":{"code":"insufficient_quota"}}'
+        decision: {failureClass: FAILURE_CLASS_QUOTA}
 
 - name: a stream cut before output is retried unseen
   steps:
@@ -60,6 +65,7 @@
     - {<<: *short, path: /v1/responses}
     - {<<: *short, path: /v1/messages}
     - {<<: *short, replies: [{stream: [open, text, pause, reset]}], when: {output: true}, then: release}
+    - {<<: *short, path: /v1/messages, replies: [{stream: [text]}]} # with no message_start
     # The model's own words are no final event.
     - {<<: *short, replies: [{stream: [open, text, "data: {\"object\":\"chat.completion.chunk\",\"choices\":[{\"delta\":{\"content\":\"data: [DONE] message_stop\"}}]}\n\n"]}]}
 
@@ -75,6 +81,11 @@
             - open
             - text
             - &finish "data: {\"choices\":[{\"index\":0,\"delta\":{},\"finish_reason\":\"stop\"}]}\n\n"
+            - "data: {\"choices\":[{\"index\":1,\"delta\":{\"content\":\"Hi\"}}]}\n\n"
+      expect: {attempts: 1, error: "~."}
+    - replies:
+        - stream:
+            - "data: {\"choices\":[{\"index\":0,\"delta\":{\"content\":\"Y\"},\"finish_reason\":\"stop\"}]}\n\n"
             - "data: {\"choices\":[{\"index\":1,\"delta\":{\"content\":\"Hi\"}}]}\n\n"
       expect: {attempts: 1, error: "~."}
     # Azure's filter results may follow the finish reason.
@@ -99,6 +110,7 @@
             - open
             - "data: {\"type\":\"response.output_item.added\",\"item\":{\"type\":\"reasoning\",\"summary\":[],\"encrypted_content\":\"e30\"}}\n\n"
             - "data: {\"type\":\"response.reasoning_summary_part.added\",\"part\":{\"type\":\"summary_text\",\"text\":\"\"}}\n\n"
+            - "data: {\"type\":\"response.content_part.added\",\"part\":{\"type\":\"reasoning_text\",\"text\":\"\"}}\n\n"
             - error
         - *whole
       expect: {attempts: 2}
@@ -142,7 +154,7 @@
   steps:
     - replies: [{headers: {content-type: text/event-stream}}]
       expect: {attempts: 1, asked: []}
-    - replies: [{stream: [Hello, " there"]}]
+    - replies: [{stream: ["Hello", " there"]}]
       expect: {attempts: 1, asked: []}
 
 - name: a JSON array that is streamed, as Gemini's is, stays a stream
@@ -165,6 +177,23 @@
       when: {output: true}
       then: release
       expect: {attempts: 1, retries: []}
+
+- name: lines may end in a bare CR
+  steps:
+    - replies: [{stream: ["data: {\"choices\":[{\"delta\":{\"content\":\"Hi\"}}]}\r\r", "data: [DONE]\r\r"]}]
+      expect: {attempts: 1, status: 200, asked: []}
+
+- name: what follows the final event does not matter
+  steps:
+    - {replies: [{stream: [open, text, close, comment], size: 40000}], expect: {attempts: 1, status: 200}}
+    - {replies: [{stream: [open, text, close, text]}], expect: {attempts: 1, status: 200}}
+
+- name: a last event with no blank line can end a stream, but is not handed on as output
+  steps:
+    - replies: [{stream: ["data: {\"choices\":[{\"delta\":{\"content\":\"Hi\"},\"finish_reason\":\"stop\"}]}"]}]
+      expect: {attempts: 1, status: 200}
+    - replies: [{stream: ["data: {\"choices\":[{\"delta\":{\"content\":\"Hi\"}}]}\n"]}, *whole]
+      expect: {attempts: 2, status: 200}
 
 - name: a long stream
   steps:

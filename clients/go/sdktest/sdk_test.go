@@ -8,6 +8,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -19,9 +20,9 @@ import (
 	"github.com/openai/openai-go/v4/responses"
 	"go.uber.org/goleak"
 
-	"github.com/retry-decider/decider/clients/conformance"
 	"github.com/retry-decider/decider/clients/conformance/provider"
 	"github.com/retry-decider/decider/clients/go/retrydecider"
+	"github.com/retry-decider/decider/internal/testbin"
 )
 
 var binary = flag.String("decider", "../../../bin/decider", "the decider binary")
@@ -132,12 +133,10 @@ func statusOf(err error) int {
 
 // start returns a mock provider, and a client of a real decider with short waits.
 func start(t *testing.T, config retrydecider.Config) (*provider.Server, *retrydecider.Decider) {
-	replica, err := conformance.Serve(*binary, "--policy", "../../conformance/policy.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(replica.Stop)
-	config.Addr, config.Timeout = replica.Addr, 15*time.Second
+	cmd := exec.Command(*binary, "serve", "--listen", "127.0.0.1:0", "--http-listen", "off",
+		"--policy", "../../conformance/policy.yaml")
+	cmd.Env = testbin.Environ()
+	config.Addr, config.Timeout = testbin.Start(t, cmd).GRPC, 15*time.Second
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"strings"
 
 	"github.com/retry-decider/decider/clients/conformance"
 )
@@ -15,6 +16,8 @@ func main() {
 	decider := flag.String("decider", "bin/decider", "the decider binary")
 	flag.TextVar(&run, "run", regexp.MustCompile(""), "run only the scenarios whose names match this `regexp`")
 	flag.TextVar(&skip, "skip", regexp.MustCompile("^$"), "skip the scenarios whose names match this `regexp`")
+	without := flag.String("without", "",
+		"the `features` that the adapter lacks, with commas between them: "+strings.Join(conformance.Features, ", "))
 	flag.Parse()
 	if flag.NArg() == 0 {
 		fmt.Fprintln(os.Stderr, "usage: run [flags] -- ADAPTER [ARG...]")
@@ -24,6 +27,7 @@ func main() {
 	suite := conformance.Suite{
 		Decider: *decider,
 		Adapter: flag.Args(),
+		Without: strings.FieldsFunc(*without, func(r rune) bool { return r == ',' }),
 		Include: func(name string) bool { return run.MatchString(name) && !skip.MatchString(name) },
 	}
 	if err := suite.Run(os.Stdout); err != nil {
