@@ -27,11 +27,10 @@ func benchLatency(requests mix, scratch string) {
 			p50[i], p99[i] = append(p50[i], percentiles[50]), append(p99[i], percentiles[99])
 		}
 	}
-	fmt.Printf("%-26s %10s %10s\n", "", "p50 µs", "p99 µs")
-	for i, name := range []string{"decider", "empty grpc-go server"} {
-		fmt.Printf("%-26s %10.0f %10.0f\n", name, median(p50[i]), median(p99[i]))
+	printHeader("Latency under ghz at 5,000 calls a second", "p50", "p99")
+	for i, name := range []string{"Decider", "Empty grpc-go server"} {
+		fmt.Printf("| %s | %.0f µs | %.0f µs |\n", name, median(p50[i]), median(p99[i]))
 	}
-	fmt.Printf("%-26s %10.2f %10.2f\n", "decider ÷ empty", median(p50[0])/median(p50[1]), median(p99[0])/median(p99[1]))
 }
 
 // ghz returns the latency in microseconds at each percentile.
@@ -44,9 +43,11 @@ func ghz(addr, dataPath string) map[int]float64 {
 			Latency    time.Duration
 		}
 	}
-	check(json.Unmarshal(generate(*ghzPath, "--insecure", "--proto", "proto/decider/v1/decider.proto", "--call", "decider.v1.DeciderService/Decide",
+	out := generate(*ghzPath, "--insecure", "--format", "json",
+		"--proto", "proto/decider/v1/decider.proto", "--call", "decider.v1.DeciderService/Decide",
 		"--data-file", dataPath, "--disable-template-functions", "--disable-template-data",
-		"--rps", "5000", "--total", fmt.Sprint(calls+1000), "--skipFirst", "1000", "--format", "json", addr), &report))
+		"--rps", "5000", "--total", fmt.Sprint(calls+1000), "--skipFirst", "1000", addr)
+	check(json.Unmarshal(out, &report))
 	if report.StatusCodeDistribution["OK"] != calls {
 		panic(fmt.Sprint("ghz saw ", report.StatusCodeDistribution))
 	}

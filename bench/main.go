@@ -1,6 +1,11 @@
-// Command bench measures the decider beside its yardsticks, in one run, and prints
-// ratios. `make bench` runs it; docs/performance.md has the method. It needs Linux,
-// two cores and h2load, and talks to nothing but its own servers on loopback.
+// Command bench measures the decider beside its yardsticks, in one run, and prints the tables
+// of docs/performance.md. `make bench` runs it. It needs Linux, two cores and h2load, and
+// talks to nothing but its own servers on loopback.
+//
+//	bench [flags] [CASES] [POLICY.rego]
+//
+// CASES is a case file whose requests are sent. POLICY.rego defines data.retry.decision
+// for Open Policy Agent.
 package main
 
 import (
@@ -21,11 +26,22 @@ var (
 	ghzPath     = flag.String("ghz", "ghz", "ghz's binary")
 	regoPath    = flag.String("rego", "bench/retry.rego", "the policy for Open Policy Agent")
 	mixPath     = flag.String("requests", "bench/requests.yaml", "a case file whose requests are sent")
-	only        = flag.String("only", "engine,servers,latency,commands", "the parts to run")
+	only        = flag.String("only", "servers,latency,engine,commands", "the parts to run")
 	emptyAt     = flag.String("serve-empty", "", "be the empty gRPC server, at this address")
 )
 
+// mix is the requests that a benchmark sends.
 type mix []*deciderv1.DecideRequest
+
+var parts = []struct {
+	name string
+	run  func(requests mix, scratch string)
+}{
+	{"servers", benchServers},
+	{"latency", benchLatency},
+	{"engine", benchEngine},
+	{"commands", benchCommands},
+}
 
 func main() {
 	log.SetFlags(0)
@@ -33,18 +49,29 @@ func main() {
 	if *emptyAt != "" {
 		log.Fatal(serveEmpty(*emptyAt))
 	}
+	for _, path := range flag.Args() {
+		switch {
+		case strings.HasPrefix(path, "-"):
+			log.Fatalf("give %s before the files", path)
+		case strings.HasSuffix(path, ".rego"):
+			*regoPath = path
+		default:
+			*mixPath = path
+		}
+	}
+	cases, err := casefile.ReadFile(*mixPath)
+	if err != nil {
+		log.Fatal(err)
+	}
 	var requests mix
-	for _, c := range must(casefile.ReadFile(*mixPath)) {
+	for _, c := range cases {
 		requests = append(requests, c.Request)
 	}
 	scratch := must(os.MkdirTemp("", "decider-bench"))
 	defer os.RemoveAll(scratch)
-	for _, part := range []struct {
-		name string
-		run  func(requests mix, scratch string)
-	}{{"engine", benchEngine}, {"servers", benchServers}, {"latency", benchLatency}, {"commands", benchCommands}} {
+	for _, part := range parts {
 		if slices.Contains(strings.Split(*only, ","), part.name) {
-			fmt.Printf("\n== %s\n", part.name)
+			fmt.Printf("\n## %s\n", part.name)
 			part.run(requests, scratch)
 		}
 	}
@@ -61,5 +88,3 @@ func check(err error) {
 		panic(err)
 	}
 }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -54,7 +54,8 @@ func startEmpty() *process {
 
 func startOPA() *process {
 	addr := freeAddr()
-	return start(addr, *opaPath, "run", "--server", "--addr", addr, "--log-level", "error", "--skip-version-check", *regoPath)
+	return start(addr, *opaPath, "run", "--server", "--addr", addr,
+		"--log-level", "error", "--skip-version-check", *regoPath)
 }
 
 func (p *process) stop() {

@@ -1,5 +1,5 @@
 # The mix that the benchmarks send: failures in the shapes that providers use, with
-# the headers and counters that the clients add. `decider test` checks their answers.
+# the headers and counters that the clients add. inputs_test.go checks their answers.
 call: &call {requestId: 6f1c2d0e-8a47-4b5e-9c31-2f7d90ab34e6, elapsedMs: 412, waiting: 3, recentAttempts: 48, recentFailures: 4}
 json: &json {content-type: application/json, date: "Tue, 05 Jan 2027 09:30:00 GMT", server: cloudflare}
 cases:

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"google.golang.org/protobuf/encoding/protojson"
@@ -16,62 +17,74 @@ import (
 	"github.com/retry-decider/decider/service/dial"
 )
 
-const rounds = 5
+// protocol is how h2load calls a server.
+type protocol struct {
+	flags  []string
+	encode func(*deciderv1.DecideRequest) []byte
+	calls  int // in a round, over the whole mix
+}
+
+var (
+	grpcFlags = []string{"-c", "4", "-m", "16", "-H", "content-type: application/grpc", "-H", "te: trailers"}
+	httpFlags = []string{"--h1", "-c", "64", "-H", "content-type: application/json"}
+
+	overGRPC = protocol{grpcFlags, frame, 160_000}
+	overHTTP = protocol{httpFlags, asJSON, 40_000}
+	toOPA    = protocol{httpFlags, asOPAInput, 24_000}
+)
 
 // target is one way to call one server.
 type target struct {
-	name    string
-	server  *process
-	url     string
-	flags   []string // for h2load
-	encode  func(*deciderv1.DecideRequest) []byte
-	calls   int // in a round, over the whole mix
-	perCall []float64
+	name     string
+	server   *process
+	url      string
+	protocol protocol
+	requests mix
 }
 
-// benchServers measures each server's CPU per call at full load. The targets take
-// turns, so that a change in the machine's speed falls on all of them.
+// benchServers measures each server's CPU per call at full load.
 func benchServers(requests mix, scratch string) {
 	decider, empty, opa := startDecider(), startEmpty(), startOPA()
 	defer decider.stop()
 	defer empty.stop()
 	defer opa.stop()
-	checkAnswers(decider.addr, requests)
+	routes, line := mix{withHistoryAndRoutes()}, mix{closingALine()}
+	checkAnswers(decider.addr, slices.Concat(requests, routes, line))
 
 	const method = deciderv1.DeciderService_Decide_FullMethodName
-	grpc := []string{"-c", "4", "-m", "16", "-H", "content-type: application/grpc", "-H", "te: trailers"}
-	http := []string{"--h1", "-c", "64", "-H", "content-type: application/json"}
-	nothing := func(*deciderv1.DecideRequest) []byte { return frame(&deciderv1.DecideRequest{}) }
-	targets := []*target{
-		{name: "decider, gRPC", server: decider, url: decider.addr + method, flags: grpc, encode: frame, calls: 160_000},
-		{name: "empty grpc-go server", server: empty, url: empty.addr + method, flags: grpc, encode: frame, calls: 160_000},
-		{name: "the same, empty request", server: empty, url: empty.addr + method, flags: grpc, encode: nothing, calls: 160_000},
-		{name: "decider, HTTP/1.1", server: decider, url: decider.http + "/v1/decide", flags: http, encode: asJSON, calls: 40_000},
-		{name: "OPA, HTTP/1.1", server: opa, url: opa.addr + "/v1/data/retry/decision", flags: http, encode: asOPAInput, calls: 24_000},
+	targets := []target{
+		{"**Decider, gRPC**, default flags, metrics on", decider, decider.addr + method, overGRPC, requests},
+		{"The same, with history and ten routes", decider, decider.addr + method, overGRPC, routes},
+		{"The same, closing a line", decider, decider.addr + method, overGRPC, line},
+		{"Decider, JSON over HTTP/1.1", decider, decider.http + "/v1/decide", overHTTP, requests},
+		{"grpc-go with its defaults and an empty handler", empty, empty.addr + method, overGRPC, requests},
+		{"The same, sent an empty message", empty, empty.addr + method, overGRPC, mix{{}}},
+		{"Open Policy Agent, HTTP/1.1", opa, opa.addr + "/v1/data/retry/decision", toOPA, requests},
 	}
-	for range rounds {
-		for _, t := range targets {
-			t.round(requests, filepath.Join(scratch, "body"))
-		}
-	}
-	fmt.Printf("%-26s %12s %10s %10s\n", "", "CPU µs/call", "peak MiB", "× decider")
+	var measures []func() float64
 	for _, t := range targets {
-		fmt.Printf("%-26s %12.2f %10.0f %10.2f\n", t.name, median(t.perCall), t.server.peakMiB(), median(t.perCall)/median(targets[0].perCall))
+		measures = append(measures, func() float64 { return t.cpuPerCall(filepath.Join(scratch, "body")) })
+	}
+	micros := inTurns(measures...)
+	printHeader("Server", "CPU per call", "× the decider", "Peak memory")
+	for i, t := range targets {
+		fmt.Printf("| %s | %.1f µs | %.2f | %.0f MiB |\n", t.name, micros[i], micros[i]/micros[0], t.server.peakMiB())
 	}
 }
 
-// round sends each request of the mix in turn, since h2load repeats one body.
-func (t *target) round(requests mix, bodyPath string) {
-	each := max(640, t.calls/len(requests))
+// cpuPerCall returns microseconds. It sends each request in turn, since h2load repeats one body.
+func (t target) cpuPerCall(bodyPath string) float64 {
+	each := max(640, t.protocol.calls/len(t.requests))
+	command := []string{"h2load", "-n", strconv.Itoa(each), "-d", bodyPath, "http://" + t.url}
 	before := t.server.cpu()
-	for _, request := range requests {
-		check(os.WriteFile(bodyPath, t.encode(request), 0o600))
-		out := generate(append([]string{"h2load", "-n", strconv.Itoa(each), "-d", bodyPath, "http://" + t.url}, t.flags...)...)
+	for _, request := range t.requests {
+		check(os.WriteFile(bodyPath, t.protocol.encode(request), 0o600))
+		out := generate(slices.Concat(command, t.protocol.flags)...)
 		if !bytes.Contains(out, fmt.Appendf(nil, "status codes: %d 2xx", each)) {
 			panic(fmt.Sprintf("%s failed calls:\n%s", t.name, out))
 		}
 	}
-	t.perCall = append(t.perCall, float64((t.server.cpu()-before).Microseconds())/float64(each*len(requests)))
+	return float64((t.server.cpu() - before).Microseconds()) / float64(each*len(t.requests))
 }
 
 // checkAnswers makes sure that the mix gets decisions: h2load cannot see a gRPC error.

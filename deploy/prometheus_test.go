@@ -26,15 +26,27 @@ func TestPrometheus(t *testing.T) {
 	server := testbin.Serve(t, "--policy", policy, "--tokens-file", tokens)
 	must(0, os.WriteFile(policy, []byte("retry: broken"), 0o600))
 	go simulateOutage(t, server)
+	proxyMetrics := freeAddr()
+	background(t, testbin.Path(t), "proxy",
+		"--upstream", "http://"+server.HTTP, "--listen", "127.0.0.1:0", "--http-listen", proxyMetrics)
 
 	addr := freeAddr()
 	config := newFile(t, fmt.Sprintf(`
 global: {scrape_interval: 1s, evaluation_interval: 1s}
 rule_files: [%q]
 scrape_configs:
-  - {job_name: decider, authorization: {credentials_file: %q}, static_configs: [{targets: [%q]}]}
-`, must(filepath.Abs("prometheus/alerts.yaml")), tokens, server.HTTP))
-	background(t, "prometheus", "--config.file", config, "--web.listen-address", addr, "--storage.tsdb.path", t.TempDir())
+  - {job_name: decider, authorization: {credentials_file: %q}, static_configs: [{targets: [%q, %q]}]}
+`, must(filepath.Abs("prometheus/alerts.yaml")), tokens, server.HTTP, proxyMetrics))
+	background(
+		t,
+		"prometheus",
+		"--config.file",
+		config,
+		"--web.listen-address",
+		addr,
+		"--storage.tsdb.path",
+		t.TempDir(),
+	)
 
 	queries := gjson.GetBytes(must(os.ReadFile("grafana/dashboard.json")), "panels.#.targets.#.expr|@flatten").Array()
 	if len(queries) == 0 {
@@ -56,8 +68,20 @@ func simulateOutage(t *testing.T, server *testbin.Server) {
 	client := deciderv1.NewDeciderServiceClient(conn)
 	for i := uint32(0); t.Context().Err() == nil; i++ {
 		in := &deciderv1.DecideRequest{Status: []uint32{429, 500, 503, 401}[i%4], Attempt: 1 + i%25}
-		if out, _ := client.Decide(t.Context(), in); out.GetAction() == deciderv1.Action_ACTION_RETRY {
-			_, _ = client.Report(t.Context(), &deciderv1.ReportRequest{Attempt: in.Attempt, Status: in.Status, Group: out.Group, Success: i%3 == 0})
+		switch i % 5 {
+		case 0:
+			in.Routes = []*deciderv1.Route{{Name: "main", Account: "a"}, {Name: "spare", Account: "b"}}
+		case 1:
+			in.Line = &deciderv1.LineState{FailedBefore: []uint32{1, 2, 3}}
+		case 2:
+			in.Status, in.Error = 0, "something odd happened"
+		}
+		out, _ := client.Decide(t.Context(), in)
+		if out.GetAction() == deciderv1.Action_ACTION_RETRY {
+			_, _ = client.Report(
+				t.Context(),
+				&deciderv1.ReportRequest{Attempt: in.Attempt, Status: in.Status, Group: out.Group, Success: i%3 == 0},
+			)
 		}
 		if i%50 == 0 {
 			get("http://" + server.HTTP + "/v1/policy")
@@ -69,7 +93,10 @@ func simulateOutage(t *testing.T, server *testbin.Server) {
 func awaitNumber(t *testing.T, addr, query string) {
 	var values gjson.Result
 	testbin.Eventually(t, query+" gives numbers", func() bool {
-		values = gjson.GetBytes(get("http://"+addr+"/api/v1/query?query="+url.QueryEscape(query)), "data.result.#.value.1")
+		values = gjson.GetBytes(
+			get("http://"+addr+"/api/v1/query?query="+url.QueryEscape(query)),
+			"data.result.#.value.1",
+		)
 		return len(values.Array()) > 0 && !strings.Contains(values.Raw, "NaN")
 	})
 	t.Logf("%.90s = %.60s", query, values)

@@ -1,18 +1,13 @@
 package service_test
 
 import (
-	"crypto/ecdsa"
-	"crypto/elliptic"
-	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
-	"encoding/pem"
-	"net"
 	"net/http"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/health/grpc_health_v1"
@@ -20,6 +15,7 @@ import (
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 	"github.com/retry-decider/decider/internal/testbin"
+	"github.com/retry-decider/decider/internal/testcert"
 	"github.com/retry-decider/decider/service/dial"
 )
 
@@ -42,7 +38,10 @@ func TestTokensGuardAllButHealth(t *testing.T) {
 		for _, err := range []error{decideErr, reportErr, policyErr, reflectErr} {
 			wantCode(t, err, code, "")
 		}
-		for path, method := range map[string]string{"/v1/decide": "POST", "/v1/report": "POST", "/v1/policy": "GET", "/metrics": "GET"} {
+		methods := map[string]string{
+			"/v1/decide": "POST", "/v1/report": "POST", "/v1/policy": "GET", "/metrics": "GET",
+		}
+		for path, method := range methods {
 			if got, body := d.request(method, path, failureJSON, "Authorization", header); got != status {
 				t.Errorf("%s with %q: %d %.100s", path, header, got, body)
 			}
@@ -72,30 +71,28 @@ func TestTokensRotate(t *testing.T) {
 	testbin.Eventually(t, "only the new token works", func() bool { return works("new") && !works("old") })
 
 	replace(path, "")
-	testbin.Eventually(t, "the empty file is refused", func() bool { return strings.Contains(d.Log(), "holds no token") })
+	testbin.Eventually(
+		t,
+		"the empty file is refused",
+		func() bool { return strings.Contains(d.Log(), "holds no token") },
+	)
 	if !works("new") || works("") {
 		t.Error("an empty file changed who may call")
 	}
 }
 
-// identity is the files of a certificate for 127.0.0.1 that is its own CA.
-type identity struct{ cert, key string }
+// identity is the files of a certificate for 127.0.0.1, its key, and a CA that signed nothing else.
+type identity struct{ cert, key, ca string }
 
 func newIdentity(t *testing.T) identity {
-	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
-	template := &x509.Certificate{IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, NotAfter: time.Now().Add(time.Hour)}
-	encode := func(kind string, der []byte) string {
-		return newFile(t, string(pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: der})))
-	}
-	return identity{
-		encode("CERTIFICATE", must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))),
-		encode("PRIVATE KEY", must(x509.MarshalPKCS8PrivateKey(key))),
-	}
+	dir := t.TempDir()
+	check(testcert.Write(dir))
+	return identity{filepath.Join(dir, "server.pem"), filepath.Join(dir, "server.key"), filepath.Join(dir, "ca.pem")}
 }
 
 func httpsStatus(d *decider, path string, server identity, client ...identity) int {
 	config := &tls.Config{RootCAs: x509.NewCertPool()}
-	config.RootCAs.AppendCertsFromPEM(must(os.ReadFile(server.cert)))
+	config.RootCAs.AppendCertsFromPEM(must(os.ReadFile(server.ca)))
 	for _, id := range client {
 		config.Certificates = append(config.Certificates, must(tls.LoadX509KeyPair(id.cert, id.key)))
 	}
@@ -107,17 +104,22 @@ func httpsStatus(d *decider, path string, server identity, client ...identity) i
 func TestTLSCertificateRotates(t *testing.T) {
 	t.Parallel()
 	served, next := newIdentity(t), newIdentity(t)
-	first := identity{cert: newFile(t, string(must(os.ReadFile(served.cert))))}
+	first := identity{ca: served.ca}
 	d := serve(t, "--tls-cert", served.cert, "--tls-key", served.key)
 	trusts := func(id identity) bool {
-		return admits(t, dial.Config{Addr: d.GRPC, CA: id.cert}) && httpsStatus(d, "/metrics", id) == 200
+		return admits(t, dial.Config{Addr: d.GRPC, CA: id.ca}) && httpsStatus(d, "/metrics", id) == 200
 	}
-	if status, _ := d.request("GET", "/metrics", ""); status == 200 || admits(t, dial.Config{Addr: d.GRPC}) || !trusts(first) {
+	status, _ := d.request("GET", "/metrics", "")
+	if status == 200 || admits(t, dial.Config{Addr: d.GRPC}) || !trusts(first) {
 		t.Fatal("the server does not take TLS alone")
 	}
 
 	replace(served.cert, string(must(os.ReadFile(next.cert))))
-	testbin.Eventually(t, "half a new pair is refused", func() bool { return strings.Contains(d.Log(), "does not match") })
+	testbin.Eventually(
+		t,
+		"half a new pair is refused",
+		func() bool { return strings.Contains(d.Log(), "does not match") },
+	)
 	if !trusts(first) {
 		t.Error("half a new pair put the old one out of use")
 	}
@@ -128,20 +130,21 @@ func TestTLSCertificateRotates(t *testing.T) {
 func TestMutualTLS(t *testing.T) {
 	t.Parallel()
 	server, client, stranger := newIdentity(t), newIdentity(t), newIdentity(t)
-	ca := newFile(t, string(must(os.ReadFile(client.cert))))
+	ca := newFile(t, string(must(os.ReadFile(client.ca))))
 	d := serve(t, "--tls-cert", server.cert, "--tls-key", server.key, "--tls-client-ca", ca)
 	overGRPC := func(id identity) bool {
-		return admits(t, dial.Config{Addr: d.GRPC, CA: server.cert, Cert: id.cert, Key: id.key})
+		return admits(t, dial.Config{Addr: d.GRPC, CA: server.ca, Cert: id.cert, Key: id.key})
 	}
 	if !overGRPC(client) || overGRPC(stranger) || overGRPC(identity{}) {
 		t.Error("gRPC admits the wrong callers")
 	}
-	if httpsStatus(d, "/metrics", server, client) != 200 || httpsStatus(d, "/metrics", server, stranger) == 200 || httpsStatus(d, "/metrics", server) != 401 {
+	if httpsStatus(d, "/metrics", server, client) != 200 || httpsStatus(d, "/metrics", server, stranger) == 200 ||
+		httpsStatus(d, "/metrics", server) != 401 {
 		t.Error("HTTP admits the wrong callers")
 	}
 	if httpsStatus(d, "/healthz", server) != 200 {
 		t.Error("a probe needs a certificate")
 	}
-	replace(ca, string(must(os.ReadFile(stranger.cert))))
+	replace(ca, string(must(os.ReadFile(stranger.ca))))
 	testbin.Eventually(t, "the new CA is in force", func() bool { return overGRPC(stranger) && !overGRPC(client) })
 }

@@ -17,7 +17,13 @@ func (d *decider) overGRPC(in *deciderv1.DecideRequest) (*deciderv1.DecideRespon
 
 func (d *decider) overHTTP(in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
 	// The Content-Type is the one that curl -d sends.
-	status, body := d.request("POST", "/v1/decide", protojson.Format(in), "Content-Type", "application/x-www-form-urlencoded")
+	status, body := d.request(
+		"POST",
+		"/v1/decide",
+		protojson.Format(in),
+		"Content-Type",
+		"application/x-www-form-urlencoded",
+	)
 	if status != 200 {
 		return nil, errors.New(body)
 	}
@@ -43,7 +49,8 @@ func TestEngineCasesOverGRPCAndHTTP(t *testing.T) {
 			servers[p] = serve(t)
 		}
 		server := servers[c.Policy]
-		for transport, answer := range map[string]casefile.DecideFunc{"gRPC": server.overGRPC, "HTTP": server.overHTTP} {
+		transports := map[string]casefile.DecideFunc{"gRPC": server.overGRPC, "HTTP": server.overHTTP}
+		for transport, answer := range transports {
 			if _, differences, err := c.Run(answer); err != nil || len(differences) > 0 {
 				t.Errorf("%s: %s over %s: %v %v", c.File, c.ID, transport, err, differences)
 			}

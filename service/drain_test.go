@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"os"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -57,16 +59,24 @@ func TestOldConnectionsAreRenewedWithNoFailedCall(t *testing.T) {
 		_, err := d.Decide(ctx, failure())
 		return err
 	}, func() { time.Sleep(500 * time.Millisecond) })
-	testbin.Eventually(t, "the server ends the connection", func() bool { return d.conn.GetState() == connectivity.Idle })
+	testbin.Eventually(
+		t,
+		"the server ends the connection",
+		func() bool { return d.conn.GetState() == connectivity.Idle },
+	)
 }
 
 func TestReplicasRestartInTurnWithNoFailedCall(t *testing.T) {
 	t.Parallel()
 	var replicas []*decider
 	var addrs []string
-	for range 3 {
-		replicas = append(replicas, serve(t, "--drain-delay", "50ms"))
-		addrs = append(addrs, replicas[len(addrs)].GRPC)
+	// A port that one replica has freed could go to another test before the next replica takes it.
+	dir := must(os.MkdirTemp("", "replicas")) // t.TempDir's path can be too long for a socket
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	for i := range 3 {
+		addr := "unix://" + filepath.Join(dir, fmt.Sprint(i))
+		replicas = append(replicas, serve(t, "--listen", addr, "--drain-delay", "50ms"))
+		addrs = append(addrs, addr)
 	}
 	conn := must(dial.Config{Addr: strings.Join(addrs, ",")}.Dial())
 	defer conn.Close()
@@ -74,7 +84,11 @@ func TestReplicasRestartInTurnWithNoFailedCall(t *testing.T) {
 	want := must(replicas[0].Decide(t.Context(), in))
 
 	awaitTraffic := func(d *decider) {
-		testbin.Eventually(t, "the replica has its share", func() bool { return d.metric("dsh_retry_delay_ms_count") > 50 })
+		testbin.Eventually(
+			t,
+			"the replica has its share",
+			func() bool { return d.metric("dsh_retry_delay_ms_count") > 50 },
+		)
 	}
 	underLoad(t, func(ctx context.Context) error {
 		got, err := deciderv1.NewDeciderServiceClient(conn).Decide(ctx, in)

@@ -76,8 +76,17 @@ func TestTextThatIsNotUTF8IsOrdinary(t *testing.T) {
 	d := serve(t, "--policy", policy, "--log-level", "debug", "--decision-log", log, "--decision-log-bodies")
 	const cut = "\xe9\x99\nforged=1"
 	in := &deciderv1.DecideRequest{
-		Status: 503, Attempt: 1, Explain: true, Body: `{"error":{"code":"` + cut, Error: cut, RetryAfter: cut, RequestId: cut, Provider: cut, Model: cut,
-		Context: map[string]string{cut: cut, "priority": cut}, Headers: map[string]string{cut: cut, "retry-after": cut},
+		Status:     503,
+		Attempt:    1,
+		Explain:    true,
+		Body:       `{"error":{"code":"` + cut,
+		Error:      cut,
+		RetryAfter: cut,
+		RequestId:  cut,
+		Provider:   cut,
+		Model:      cut,
+		Context:    map[string]string{cut: cut, "priority": cut},
+		Headers:    map[string]string{cut: cut, "retry-after": cut},
 	}
 	var out deciderv1.DecideResponse
 	check(d.invokeRaw(t.Context(), deciderv1.DeciderService_Decide_FullMethodName, must(in.MarshalVT()), &out))
@@ -85,7 +94,14 @@ func TestTextThatIsNotUTF8IsOrdinary(t *testing.T) {
 		t.Errorf("got %v", &out)
 	}
 	report := &deciderv1.ReportRequest{Attempt: 1, Group: cut, RequestId: cut}
-	check(d.invokeRaw(t.Context(), deciderv1.DeciderService_Report_FullMethodName, must(report.MarshalVT()), &deciderv1.ReportResponse{}))
+	check(
+		d.invokeRaw(
+			t.Context(),
+			deciderv1.DeciderService_Report_FullMethodName,
+			must(report.MarshalVT()),
+			&deciderv1.ReportResponse{},
+		),
+	)
 
 	if records := awaitRecords(t, log, 2); records[0].Texts.Error != "\uFFFD\uFFFD\nforged=1" {
 		t.Errorf("logged %+v", records[0].Texts)
@@ -106,8 +122,17 @@ func TestDamagedMessagesGetAnAnswerOrARefusal(t *testing.T) {
 	for range 1000 {
 		message := must(in.MarshalVT())
 		message[random.IntN(len(message))] = byte(random.Uint32())
-		err := d.invokeRaw(t.Context(), deciderv1.DeciderService_Decide_FullMethodName, message[:len(message)-random.IntN(2)], &deciderv1.DecideResponse{})
-		if code := status.Code(err); code != codes.OK && code != codes.InvalidArgument && (!strings.Contains(err.Error(), "unmarshal") || strings.Contains(err.Error(), "UTF-8")) {
+		message = message[:len(message)-random.IntN(2)]
+		err := d.invokeRaw(
+			t.Context(),
+			deciderv1.DeciderService_Decide_FullMethodName,
+			message,
+			&deciderv1.DecideResponse{},
+		)
+		if err == nil || status.Code(err) == codes.InvalidArgument {
+			continue
+		}
+		if !strings.Contains(err.Error(), "unmarshal") || strings.Contains(err.Error(), "UTF-8") {
 			t.Fatalf("%q: %v", message, err)
 		}
 	}
@@ -115,11 +140,19 @@ func TestDamagedMessagesGetAnAnswerOrARefusal(t *testing.T) {
 
 // The two versions of reflection have the same messages.
 func listServices(ctx context.Context, conn *grpc.ClientConn, version string) (string, error) {
-	stream, err := conn.NewStream(ctx, &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}, "/grpc.reflection."+version+".ServerReflection/ServerReflectionInfo")
+	stream, err := conn.NewStream(
+		ctx,
+		&grpc.StreamDesc{ClientStreams: true, ServerStreams: true},
+		"/grpc.reflection."+version+".ServerReflection/ServerReflectionInfo",
+	)
 	if err != nil {
 		return "", err
 	}
-	_ = stream.SendMsg(&grpc_reflection_v1.ServerReflectionRequest{MessageRequest: &grpc_reflection_v1.ServerReflectionRequest_ListServices{}})
+	_ = stream.SendMsg(
+		&grpc_reflection_v1.ServerReflectionRequest{
+			MessageRequest: &grpc_reflection_v1.ServerReflectionRequest_ListServices{},
+		},
+	)
 	var reply grpc_reflection_v1.ServerReflectionResponse
 	err = stream.RecvMsg(&reply)
 	return reply.String(), err
@@ -129,10 +162,18 @@ func TestReflectionAndHealth(t *testing.T) {
 	t.Parallel()
 	d := serve(t)
 	for _, version := range []string{"v1", "v1alpha"} {
-		wantText(t, must(listServices(t.Context(), d.conn, version)), "decider.v1.DeciderService", "grpc.health.v1.Health")
+		wantText(
+			t,
+			must(listServices(t.Context(), d.conn, version)),
+			"decider.v1.DeciderService",
+			"grpc.health.v1.Health",
+		)
 	}
 	for _, service := range []string{"", "decider.v1.DeciderService"} {
-		reply := must(grpc_health_v1.NewHealthClient(d.conn).Check(t.Context(), &grpc_health_v1.HealthCheckRequest{Service: service}))
+		reply := must(
+			grpc_health_v1.NewHealthClient(d.conn).
+				Check(t.Context(), &grpc_health_v1.HealthCheckRequest{Service: service}),
+		)
 		if reply.Status != grpc_health_v1.HealthCheckResponse_SERVING {
 			t.Errorf("%q is %s", service, reply.Status)
 		}
@@ -142,7 +183,9 @@ func TestReflectionAndHealth(t *testing.T) {
 func TestReflectionHasComments(t *testing.T) {
 	t.Parallel()
 	stream := must(grpc_reflection_v1.NewServerReflectionClient(serve(t).conn).ServerReflectionInfo(t.Context()))
-	question := &grpc_reflection_v1.ServerReflectionRequest_FileContainingSymbol{FileContainingSymbol: "decider.v1.DecideRequest"}
+	question := &grpc_reflection_v1.ServerReflectionRequest_FileContainingSymbol{
+		FileContainingSymbol: "decider.v1.DecideRequest",
+	}
 	if err := stream.Send(&grpc_reflection_v1.ServerReflectionRequest{MessageRequest: question}); err != nil {
 		t.Fatal(err)
 	}
@@ -154,7 +197,12 @@ func TestDebugLogShowsACallsChain(t *testing.T) {
 	quiet, verbose := serve(t), serve(t, "--policy", newFile(t, fixedPolicy(7)), "--log-level", "debug")
 	for _, d := range []*decider{quiet, verbose} {
 		must(d.Decide(t.Context(), &deciderv1.DecideRequest{Status: 503, Attempt: 1, RequestId: "call-1"}))
-		must(d.Report(t.Context(), &deciderv1.ReportRequest{Status: 503, Attempt: 1, RequestId: "call-1", Group: "g7", Success: true}))
+		must(
+			d.Report(
+				t.Context(),
+				&deciderv1.ReportRequest{Status: 503, Attempt: 1, RequestId: "call-1", Group: "g7", Success: true},
+			),
+		)
 	}
 	wantText(t, verbose.Log(), "msg=decision request_id=call-1 attempt=1 status=503",
 		"group=g7 group_index=0 max_retries=7 max_delay_ms=60000 backoff_ms=7 delay_ms=7 action=retry reason=backoff",

@@ -31,14 +31,19 @@ func TestHTTPRequests(t *testing.T) {
 		{"wrong method", "GET", "/v1/decide", "", nil, 405, "POST"},
 		{"wrong path", "POST", "/decide", failureJSON, nil, 404, "/v1/decide"},
 		{"huge header", "GET", "/healthz", "", []string{"X-Pad", strings.Repeat("x", 32<<10)}, 431, ""},
-		{"another site's page", "POST", "/v1/report", `{"attempt": 1}`, []string{"Origin", "https://example.com"}, 403, "web pages"},
+		{"a web page", "POST", "/v1/report", "{}", []string{"Origin", "https://example.com"}, 403, "web pages"},
 		{"rebound name", "GET", "/metrics", "", []string{"Host", "example.com:7430"}, 403, "Host"},
 		{"rebound lookalike", "GET", "/v1/policy", "", []string{"Host", "localhost.example.com"}, 403, "Host"},
 		{"localhost", "GET", "/metrics", "", []string{"Host", "localhost:7430"}, 200, "dsh_retry"},
 		{"IPv6", "GET", "/metrics", "", []string{"Host", "[::1]:7430"}, 200, "dsh_retry"},
 		{"from a container", "GET", "/metrics", "", []string{"Host", "host.docker.internal:7430"}, 200, "dsh_retry"},
 	} {
-		if status, body := d.request(c.method, c.path, c.body, c.headers...); status != c.status || !strings.Contains(body, c.text) {
+		if status, body := d.request(
+			c.method,
+			c.path,
+			c.body,
+			c.headers...); status != c.status ||
+			!strings.Contains(body, c.text) {
 			t.Errorf("%s: got %d %.200s; want %d with %q", c.name, status, body, c.status, c.text)
 		}
 	}
@@ -54,7 +59,10 @@ func TestHTTPRefusesMoreThanOneMiB(t *testing.T) {
 	wantText(t, string(must(io.ReadAll(conn))), "413", "1 MiB")
 
 	undeclared := io.MultiReader(strings.NewReader(strings.Repeat(" ", 1<<20) + failureJSON))
-	if status, body := send(http.DefaultClient, must(http.NewRequest("POST", "http://"+d.HTTP+"/v1/decide", undeclared))); status != 413 {
+	if status, body := send(
+		http.DefaultClient,
+		must(http.NewRequest("POST", "http://"+d.HTTP+"/v1/decide", undeclared)),
+	); status != 413 {
 		t.Errorf("got %d %s", status, body)
 	}
 }

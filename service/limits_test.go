@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"google.golang.org/grpc/codes"
 
@@ -91,9 +93,9 @@ func TestNewConnectionsAreServedAtTheLimit(t *testing.T) {
 		d := connect(t, server)
 		d.delay()
 		keptAlive := &http.Client{Transport: &http.Transport{}}
-		_, page := send(keptAlive, must(http.NewRequest("GET", "http://"+d.HTTP+"/metrics", nil)))
-		if !strings.Contains(page, "decider_grpc_connections 1\n") {
-			wantText(t, page, "decider_grpc_connections 2\n")
+		_, scraped := send(keptAlive, must(http.NewRequest("GET", "http://"+d.HTTP+"/metrics", nil)))
+		if !strings.Contains(scraped, "decider_grpc_connections 1\n") {
+			wantText(t, scraped, "decider_grpc_connections 2\n")
 		}
 	}
 	wantText(t, server.Log(), "--max-connections")
@@ -108,4 +110,30 @@ func TestHugeListsAreRefusedBeforeTheyAreDecoded(t *testing.T) {
 	wantCode(t, err, codes.InvalidArgument, "far too many")
 	_, body := d.request("POST", "/v1/decide", `{"routes": [`+strings.Repeat("{},", 5000)+`{}]}`)
 	wantText(t, body, "far too many")
+}
+
+func TestSlowQuestionsStopWhenTheirCallersLeave(t *testing.T) {
+	t.Parallel()
+	policy := "retry:\n  extends: builtin\n  errorPolicies:\n"
+	for i := range 900 { // with no literal text, each regex must search the whole body
+		policy += fmt.Sprintf("    - {name: g%d, match: {errorRegex: '[a-z]{%d}\\d{%d}'}}\n", i, 20+i%30, 1+i/30)
+	}
+	d := serve(t, "--policy", newFile(t, policy))
+	slow := &deciderv1.DecideRequest{Status: 503, Attempt: 1, Body: strings.Repeat("busy", 16<<10)}
+	ctx, leave := context.WithCancel(t.Context())
+	defer leave()
+	const callers = 100 // far more work than the test's patience
+	for range callers {
+		go func() { _, _ = d.Decide(ctx, slow) }()
+	}
+	time.Sleep(300 * time.Millisecond)
+	d.delay()
+	leave()
+
+	testbin.Eventually(t, "the server's work ends", func() bool {
+		before := d.metric("process_cpu_seconds_total")
+		time.Sleep(500 * time.Millisecond)
+		return d.metric("process_cpu_seconds_total")-before < 0.05
+	})
+	wantText(t, d.metrics(), `grpc_code="Canceled"`)
 }

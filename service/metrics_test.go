@@ -13,7 +13,8 @@ import (
 
 func (d *decider) makeTraffic() {
 	for _, in := range []*deciderv1.DecideRequest{
-		{Status: 500, Attempt: 1}, {Status: 503, Attempt: 1}, {Status: 503, Attempt: 151}, {}, {Body: strings.Repeat("x", 2<<20)},
+		{Status: 500, Attempt: 1}, {Status: 503, Attempt: 1}, {Status: 503, Attempt: 151},
+		{}, {Body: strings.Repeat("x", 2<<20)},
 	} {
 		_, _ = d.Decide(d.t.Context(), in)
 	}
@@ -25,7 +26,8 @@ func TestMetrics(t *testing.T) {
 	t.Parallel()
 	d := serve(t, "--policy", newFile(t, fixedPolicy(150)))
 	d.makeTraffic()
-	const decideCalls = `grpc_server_handled_total{grpc_code="%s",grpc_method="Decide",grpc_service="decider.v1.DeciderService",grpc_type="unary"}`
+	const decideCalls = `grpc_server_handled_total{grpc_code="%s",grpc_method="Decide",` +
+		`grpc_service="decider.v1.DeciderService",grpc_type="unary"}`
 	for series, want := range map[string]float64{
 		`dsh_retry_attempts_total{policy_group="g150",status_code="503",success="true"}`: 1,
 		`dsh_retry_attempts_total{policy_group="base",status_code="0",success="false"}`:  1,
@@ -43,7 +45,11 @@ func TestMetrics(t *testing.T) {
 		}
 	}
 	// The caller hears of this one before the server counts it.
-	testbin.Eventually(t, "the oversized call is counted", func() bool { return d.metric(fmt.Sprintf(decideCalls, "ResourceExhausted")) == 1 })
+	testbin.Eventually(
+		t,
+		"the oversized call is counted",
+		func() bool { return d.metric(fmt.Sprintf(decideCalls, "ResourceExhausted")) == 1 },
+	)
 
 	for _, label := range regexp.MustCompile(`[{,](\w+)="`).FindAllStringSubmatch(d.metrics(), -1) {
 		_, err := decide.Load("policy", []byte(fixedPolicy(1)+"metrics: {labels: {"+label[1]+": x}}"))
@@ -59,14 +65,24 @@ func TestCallersCannotGrowTheSeries(t *testing.T) {
 	d := serve(t)
 	for status := uint32(100); status < 1000; status++ {
 		name := fmt.Sprint("caller-", status)
-		must(d.Report(t.Context(), &deciderv1.ReportRequest{Attempt: 1, Status: status, Group: name, Provider: name, Model: name}))
+		must(
+			d.Report(
+				t.Context(),
+				&deciderv1.ReportRequest{Attempt: 1, Status: status, Group: name, Provider: name, Model: name},
+			),
+		)
 	}
 	d.request("GET", "/caller-path", "")
-	page := d.metrics()
-	if n := strings.Count(page, "\ndsh_retry_attempts_total"); n > 100 || strings.Contains(page, "caller-") {
-		t.Errorf("%d series:\n%s", n, page)
+	scraped := d.metrics()
+	if n := strings.Count(scraped, "\ndsh_retry_attempts_total"); n > 100 || strings.Contains(scraped, "caller-") {
+		t.Errorf("%d series:\n%s", n, scraped)
 	}
-	wantText(t, page, `{policy_group="(unknown)",status_code="529",success="false"} 1`, `status_code="9xx",success="false"} 100`)
+	wantText(
+		t,
+		scraped,
+		`{policy_group="(unknown)",status_code="529",success="false"} 1`,
+		`status_code="9xx",success="false"} 100`,
+	)
 }
 
 func TestMetricsBlockTakesEffectOnReload(t *testing.T) {
@@ -78,12 +94,44 @@ func TestMetricsBlockTakesEffectOnReload(t *testing.T) {
 	replace(path, fixedPolicy(2)+`metrics: {endpoint: /stats, labels: {service: "a\"b", version: v7}}`)
 	d.hangUp()
 	d.awaitPolicy(2)
-	_, page := d.request("GET", "/stats", "")
-	wantText(t, page, `dsh_retry_attempts_total{policy_group="base",service="a\"b",status_code="0",success="false",version="v7"} 1`, `go_info{service="a\"b",version="go`)
+	_, scraped := d.request("GET", "/stats", "")
+	wantText(
+		t,
+		scraped,
+		`dsh_retry_attempts_total{policy_group="base",service="a\"b",status_code="0",success="false",version="v7"} 1`,
+		`go_info{service="a\"b",version="go`,
+	)
 	wantText(t, d.metrics(), "no such path")
 
 	replace(path, fixedPolicy(3)+`metrics: {enabled: false}`)
 	d.hangUp()
 	d.awaitPolicy(3)
 	wantText(t, d.metrics(), "no such path")
+}
+
+func TestMetricsCountScopesUncertaintyClosuresAndMoves(t *testing.T) {
+	t.Parallel()
+	d := serve(t)
+	for _, in := range []*deciderv1.DecideRequest{
+		{Attempt: 1, Error: "something odd happened"},
+		{Attempt: 1, Status: 429, RetryAfter: "8", Line: &deciderv1.LineState{FailedBefore: []uint32{1, 2}}},
+		{
+			Attempt: 1, Status: 429, Body: `{"error": {"code": "insufficient_quota"}}`,
+			Routes: []*deciderv1.Route{{Name: "caller-1", Account: "a"}, {Name: "caller-2", Account: "b"}},
+		},
+	} {
+		must(d.Decide(t.Context(), in))
+	}
+	scraped := d.metrics()
+	wantText(t, scraped,
+		`decider_uncertain_failures_total{class="unknown"} 1`,
+		`decider_uncertain_failures_total{class="quota"} 0`,
+		`decider_failures_total{class="quota",failure_scope="key"} 1`,
+		`decider_line_closures_total{class="rate_limit"} 1`,
+		`decider_route_moves_total{class="quota"} 1`,
+		`decider_route_moves_total{class="rate_limit"} 0`,
+		`decider_decisions_total{action="retry",class="quota",reason="failover"} 1`)
+	if strings.Contains(scraped, "caller-") {
+		t.Errorf("a route's name is a label:\n%s", scraped)
+	}
 }

@@ -23,7 +23,13 @@ import (
 // No input makes the real server panic, but one with no policy does on every call.
 func TestPanicReachesTheLogAndNotTheCaller(t *testing.T) {
 	var log bytes.Buffer
-	s := &server{log: slog.New(slog.NewTextHandler(&log, nil)), metrics: metrics.New(), api: &api.Service{}, access: &access.Control{}, health: health.New()}
+	s := &server{
+		log:     slog.New(slog.NewTextHandler(&log, nil)),
+		metrics: metrics.New(),
+		api:     &api.Service{},
+		access:  &access.Control{},
+		health:  health.New(),
+	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)

@@ -74,12 +74,16 @@ func TestBadReloadKeepsTheLastGoodPolicyAndShows(t *testing.T) {
 	d := serve(t, "--policy", path)
 	before := d.policy()
 	const failing = `decider_reload_failing{subject="policy_file"}`
-	for content, problem := range map[string]string{badPolicy: "maxRetrys", "": "no policy", strings.Repeat("#", 2<<20): "1 MiB"} {
+	problems := map[string]string{badPolicy: "maxRetrys", "": "no policy", strings.Repeat("#", 2<<20): "1 MiB"}
+	for content, problem := range problems {
 		replace(path, content)
 		d.hangUp()
 		d.awaitError(problem)
 		after := d.policy()
-		if d.delay() != 1 || after.Version != before.Version || !after.LoadTime.AsTime().Equal(before.LoadTime.AsTime()) || after.LastErrorTime == nil || d.metric(failing) != 1 {
+		if d.delay() != 1 || after.Version != before.Version ||
+			!after.LoadTime.AsTime().Equal(before.LoadTime.AsTime()) ||
+			after.LastErrorTime == nil ||
+			d.metric(failing) != 1 {
 			t.Errorf("after %q: %v", problem, after)
 		}
 		shown, _ := run(t, nil, "policy", "--addr", d.GRPC)
@@ -102,7 +106,8 @@ func TestWarningsAreLoggedAndShown(t *testing.T) {
 	path := newFile(t, content)
 	d := serve(t, "--policy", path)
 	warnings := lint.Check(must(decide.Load(path, []byte(content))).File(), time.Now())
-	if len(warnings) == 0 || len(d.policy().Warnings) != len(warnings) || strings.Count(d.Log(), "policy warning") != len(warnings) {
+	if len(warnings) == 0 || len(d.policy().Warnings) != len(warnings) ||
+		strings.Count(d.Log(), "policy warning") != len(warnings) {
 		t.Errorf("want %v; got %v and\n%s", warnings, d.policy(), d.Log())
 	}
 }
@@ -148,7 +153,7 @@ func TestSwapsUnderLoadFailNoCallAndMixNoPolicies(t *testing.T) {
 			}
 		}
 	})
-	if page := d.metrics(); strings.Count(page, `policy_group="g`) != 1 || strings.Count(page, "policy_version=") != 1 {
-		t.Errorf("the series of old policies remain:\n%s", page)
+	if scraped := d.metrics(); strings.Count(scraped, `policy_group="g`) != 1 || strings.Count(scraped, "policy_version=") != 1 {
+		t.Errorf("the series of old policies remain:\n%s", scraped)
 	}
 }

@@ -27,9 +27,18 @@ func TestKeyInARequestStaysOutOfLogsAndMetrics(t *testing.T) {
 	log := newFile(t, "")
 	d := serve(t, "--decision-log", log, "--log-level", "debug")
 	in := &deciderv1.DecideRequest{
-		Status: 401, Attempt: 1, Explain: true, Error: key, RetryAfter: key,
-		Body:    `{"error": {"message": "Incorrect API key: ` + key + `", "code": "` + key + `", "type": "` + key + `"}}`,
-		Headers: map[string]string{"authorization": key, "retry-after": key}, Context: map[string]string{"session": key},
+		Status:     401,
+		Attempt:    1,
+		Explain:    true,
+		Error:      key,
+		RetryAfter: key,
+		Body: `{"error": {"message": "Incorrect API key: ` + key + `", ` +
+			`"code": "` + key + `", "type": "` + key + `"}}`,
+		Headers: map[string]string{
+			"authorization": key,
+			"retry-after":   key,
+		},
+		Context: map[string]string{"session": key},
 	}
 	must(d.Decide(t.Context(), in))
 	d.request("POST", "/v1/decide?key="+key, `{"attempt": "`+key+`"}`, "Authorization", "Bearer "+key)
@@ -40,11 +49,18 @@ func TestKeyInARequestStaysOutOfLogsAndMetrics(t *testing.T) {
 func TestKeyInAPolicyURLStaysSecret(t *testing.T) {
 	t.Parallel()
 	o := newOrigin(t, tagged("a", fixedPolicy(1)))
-	url := strings.Replace(o.URL, "://", "://"+key+":"+key+"@", 1) + "/" + key + "/policy.yaml;k=PLANTED?token=" + key + "#" + key
+	url := strings.Replace(
+		o.URL,
+		"://",
+		"://"+key+":"+key+"@",
+		1,
+	) + "/" + key + "/policy.yaml;k=PLANTED?token=" + key + "#" + key
 	d := serve(t, "--policy", url, "--policy-interval", "20ms", "--policy-token-file", newFile(t, key))
 	for problem, handler := range map[string]http.HandlerFunc{
 		"maxRetrys": tagged("b", badPolicy),
-		"403":       func(w http.ResponseWriter, r *http.Request) { http.Error(w, r.URL.String(), http.StatusForbidden) },
+		"403": func(w http.ResponseWriter, r *http.Request) {
+			http.Error(w, r.URL.String(), http.StatusForbidden)
+		},
 		"Location header": func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Location", "/%zz"+key)
 			w.WriteHeader(302)
@@ -68,7 +84,8 @@ func TestKeyInAPolicyURLStaysSecret(t *testing.T) {
 
 func TestKeyInHarnessSettingsStaysSecret(t *testing.T) {
 	t.Parallel()
-	const settings = "llm-pi-ai:\n  providers:\n    acme:\n      apiKey: " + key + "\n      retryPolicy: {maxRetries: 2}\n"
+	const settings = "llm-pi-ai:\n  providers:\n    acme:\n      apiKey: " + key +
+		"\n      retryPolicy: {maxRetries: 2}\n"
 	path := newFile(t, settings)
 	d := serve(t, "--policy", path, "--log-level", "debug")
 	if groups := d.policy().Groups; groups[0] != "acme" || groups[1] == "acme" {

@@ -28,7 +28,10 @@ func TestBadSettingsStopTheStart(t *testing.T) {
 		{[]string{"--tls-key", id.key}, "both --tls-cert and --tls-key", 1},
 		{[]string{"--tls-client-ca", id.cert}, "both --tls-cert and --tls-key", 1},
 		{[]string{"--tls-cert", id.cert, "--tls-key", id.key, "--tls-client-ca", empty}, "no PEM certificate", 1},
-		{[]string{"--tls-cert", id.cert, "--tls-key", id.key, "--tls-client-ca", empty + ".missing"}, "no such file", 1},
+		{
+			[]string{"--tls-cert", id.cert, "--tls-key", id.key, "--tls-client-ca", empty + ".missing"},
+			"no such file", 1,
+		},
 		{[]string{"--tokens-file", empty}, "holds no token", 1},
 		{[]string{"--tokens-file", newFile(t, strings.Repeat("token\n", 1<<18))}, "1 MiB", 1},
 		{[]string{"--tokens-file", newFile(t, "Bearer "+key)}, "no spaces", 1},
@@ -62,7 +65,12 @@ func TestBadSettingsStopTheStart(t *testing.T) {
 func TestFlagBeatsEnvironment(t *testing.T) {
 	t.Parallel()
 	cmd := testbin.Command(t, "serve", "--policy", newFile(t, fixedPolicy(2)))
-	cmd.Env = append(cmd.Env, "DECIDER_LISTEN=127.0.0.1:0", "DECIDER_HTTP_LISTEN=off", "DECIDER_POLICY="+newFile(t, fixedPolicy(1)))
+	cmd.Env = append(
+		cmd.Env,
+		"DECIDER_LISTEN=127.0.0.1:0",
+		"DECIDER_HTTP_LISTEN=off",
+		"DECIDER_POLICY="+newFile(t, fixedPolicy(1)),
+	)
 	if d := connect(t, testbin.Start(t, cmd)); d.delay() != 2 || d.HTTP != "off" {
 		t.Error(d.Log())
 	}

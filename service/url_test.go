@@ -81,7 +81,8 @@ func TestURLKeepsOnlyTheValidatorOfAGoodLoad(t *testing.T) {
 		_, _ = io.WriteString(w, fixedPolicy(9))
 	})
 	d.awaitError("unexpected EOF")
-	o.set(tagged("c", `{"retry": {"base": {"maxRetries": 1, "baseDelayMs": 2, "maxDelayMs": 2, "delayStrategy": "fixed"}}}`))
+	o.set(tagged("c", `{"retry": {"base": {"maxRetries": 1, "baseDelayMs": 2,
+		"maxDelayMs": 2, "delayStrategy": "fixed"}}}`))
 	d.awaitPolicy(2)
 
 	o.set(func(w http.ResponseWriter, _ *http.Request) {
@@ -121,7 +122,16 @@ func TestURLWithLastModified(t *testing.T) {
 func TestFileServesUntilTheURLAnswers(t *testing.T) {
 	t.Parallel()
 	o, path := newOrigin(t, down), newFile(t, fixedPolicy(1))
-	cmd := testbin.Command(t, "serve", "--listen", "127.0.0.1:0", "--http-listen", "127.0.0.1:0", "--policy-interval", "20ms")
+	cmd := testbin.Command(
+		t,
+		"serve",
+		"--listen",
+		"127.0.0.1:0",
+		"--http-listen",
+		"127.0.0.1:0",
+		"--policy-interval",
+		"20ms",
+	)
 	cmd.Env = append(cmd.Env, "DECIDER_POLICY="+o.URL+" "+path)
 	d := connect(t, testbin.Start(t, cmd))
 	if got := d.policy(); d.delay() != 1 || got.Source != path || !strings.Contains(got.LastError, "503") {
@@ -165,7 +175,8 @@ func TestURLProblemsStopTheStart(t *testing.T) {
 
 func TestFileServesWhileTheURLGivesNoPolicy(t *testing.T) {
 	t.Parallel()
-	for _, content := range []string{"<html><body>Back soon</body></html>", `{"status": "maintenance"}`, "", badPolicy} {
+	contents := []string{"<html><body>Back soon</body></html>", `{"status": "maintenance"}`, "", badPolicy}
+	for _, content := range contents {
 		o, path := newOrigin(t, tagged("a", content)), newFile(t, fixedPolicy(1))
 		d := serve(t, "--policy", o.URL, "--policy", path, "--policy-interval", "20ms")
 		got := d.policy()
@@ -194,6 +205,8 @@ func TestCutResponseWithNoLengthIsNotLoaded(t *testing.T) {
 	half, _ := halves(2)
 	o.set(withoutLength(half, half, fixedPolicy(2)))
 	d.awaitPolicy(2)
+	o.set(withoutLength(strings.TrimSpace(half)))
+	d.awaitError("within a line")
 
 	o.set(tagged("a", fixedPolicy(3)))
 	d.awaitPolicy(3)

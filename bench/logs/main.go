@@ -59,15 +59,18 @@ func call(rng *rand.Rand, now time.Time, bodies bool) (records []*decisionlog.Re
 		if err != nil {
 			log.Fatal(err)
 		}
-		if records = append(records, decisionlog.NewDecision(now, decide.Builtin(), &req, &d, bodies)); d.Action == decide.Fail {
+		records = append(records, decisionlog.NewDecision(now, decide.Builtin(), &req, &d, bodies))
+		if d.Action == decide.Fail {
 			return records
 		}
 		now = now.Add(time.Duration(d.DelayMs) * time.Millisecond)
 		report := &deciderv1.ReportRequest{
-			RequestId: req.RequestID, Attempt: req.Attempt, Status: req.Status, Provider: req.Provider, Model: req.Model,
+			RequestId: req.RequestID, Attempt: req.Attempt, Status: req.Status,
+			Provider: req.Provider, Model: req.Model,
 			Group: d.Group, DelayMs: d.DelayMs, Success: rng.IntN(2) == 0,
 		}
-		if records = append(records, decisionlog.NewReport(now, report)); report.Success {
+		records = append(records, decisionlog.NewReport(now, report))
+		if report.Success {
 			return records
 		}
 	}

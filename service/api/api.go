@@ -107,7 +107,7 @@ func (a *Service) Decide(ctx context.Context, in *deciderv1.DecideRequest) (*dec
 	current, req, now := a.current.Load(), convert.Request(in), time.Now()
 	var d decide.Decision
 	err := a.scheduler.run(ctx, len(req.Body)+len(req.Error), func(ctx context.Context) (err error) {
-		d, err = current.Policy.Decide(&req, now)
+		d, err = current.Policy.DecideContext(ctx, &req, now)
 		return err
 	})
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {

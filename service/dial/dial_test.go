@@ -21,7 +21,10 @@ type replica struct {
 }
 
 func (r *replica) Decide(ctx context.Context, _ *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
-	return &deciderv1.DecideResponse{Group: r.addr, Message: strings.Join(metadata.ValueFromIncomingContext(ctx, "authorization"), "")}, nil
+	return &deciderv1.DecideResponse{
+		Group:   r.addr,
+		Message: strings.Join(metadata.ValueFromIncomingContext(ctx, "authorization"), ""),
+	}, nil
 }
 
 func start(t *testing.T, network, addr string) *replica {

@@ -107,6 +107,10 @@ func (r *remote) confirmWhole(ctx context.Context, got *response) error {
 	if r.good != nil && r.good.marksEnd {
 		return errors.New("the response may be cut short, since it has no Content-Length and earlier ones had")
 	}
+	newline := []byte("\n")
+	if r.good != nil && bytes.HasSuffix(r.good.data, newline) && !bytes.HasSuffix(got.data, newline) {
+		return errors.New("the response may be cut short, since it has no Content-Length and ends within a line")
+	}
 	for range 2 {
 		time.Sleep(confirmDelay)
 		again, err := r.fetch(ctx, false)

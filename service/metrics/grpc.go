@@ -26,9 +26,9 @@ func (m *Metrics) Measure(service *grpc.ServiceDesc) *grpc.ServiceDesc {
 func (m *Metrics) measureMethod(service string, method grpc.MethodDesc) grpc.MethodHandler {
 	handling := m.handling.WithLabelValues("unary", service, method.MethodName)
 	succeeded := m.handled.WithLabelValues("unary", service, method.MethodName, codes.OK.String())
-	return func(server any, ctx context.Context, decode func(any) error, next grpc.UnaryServerInterceptor) (any, error) {
+	return func(api any, ctx context.Context, decode func(any) error, next grpc.UnaryServerInterceptor) (any, error) {
 		start := time.Now()
-		reply, err := method.Handler(server, ctx, decode, next)
+		reply, err := method.Handler(api, ctx, decode, next)
 		handling.Observe(time.Since(start).Seconds())
 		if err == nil {
 			succeeded.Inc()

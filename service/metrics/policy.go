@@ -68,7 +68,8 @@ func (p *Policy) Reported(group string, status uint32, success bool) {
 		group = unknownGroup
 	}
 	// A new series would otherwise keep the whole request in memory.
-	p.metrics.attempts.WithLabelValues(strings.Clone(group), statusLabel(int(status)), strconv.FormatBool(success)).Inc()
+	group = strings.Clone(group)
+	p.metrics.attempts.WithLabelValues(group, statusLabel(int(status)), strconv.FormatBool(success)).Inc()
 }
 
 // statusLabel spells a status that is registered, or that providers and proxies

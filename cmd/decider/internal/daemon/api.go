@@ -23,7 +23,8 @@ type APIFlags struct {
 // Define adds the flags to set.
 func (f *APIFlags) Define(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.policies, "policy", nil,
-		"read the policy from `FILE|URL`; give both to start on the file if the URL fails (default: the built-in policy)")
+		"read the policy from `FILE|URL`; give both to start on the file if the URL fails "+
+			"(default: the built-in policy)")
 	set.DurationVar(&f.Policy.Interval, "policy-interval", 30*time.Second, "time between polls of the policy's URL")
 	set.StringVar(&f.Policy.TokenFile, "policy-token-file", "", "send the bearer token in `FILE` to the policy's URL")
 	set.StringVar(&f.DecisionLog, "decision-log", "", "append each decision and report to `FILE`, as JSON Lines")
