@@ -27,7 +27,11 @@ func TestScripts(t *testing.T) {
 		UpdateScripts:       os.Getenv("UPDATE_SCRIPTS") != "",
 		RequireExplicitExec: true,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exitsCommand, "serve": serveCommand, "stop-server": stopCommand, "post": postCommand, "resave": resaveCommand,
+			"exits":       exitsCommand,
+			"serve":       serveCommand,
+			"stop-server": stopCommand,
+			"post":        postCommand,
+			"resave":      resaveCommand,
 		},
 		Setup: func(env *testscript.Env) error {
 			env.Values[scriptServer{}] = &scriptServer{}
@@ -48,8 +52,10 @@ type scriptServer struct{ *exec.Cmd }
 
 // serve FLAG... starts a server, and sets $GRPC and $HTTP to its addresses.
 func serveCommand(ts *testscript.TestScript, _ bool, args []string) {
-	cmd := exec.Command("decider", append([]string{"serve", "--listen=127.0.0.1:0", "--http-listen=127.0.0.1:0", "--drain-delay=0"}, args...)...)
-	cmd.Dir, cmd.Env = ts.MkAbs("."), []string{"PATH=" + ts.Getenv("PATH"), "GOCOVERDIR=" + ts.Getenv("GOCOVERDIR")}
+	always := []string{"serve", "--listen=127.0.0.1:0", "--http-listen=127.0.0.1:0", "--drain-delay=0"}
+	cmd := exec.Command("decider", append(always, args...)...)
+	cmd.Dir = ts.MkAbs(".")
+	cmd.Env = []string{"PATH=" + ts.Getenv("PATH"), "GOCOVERDIR=" + ts.Getenv("GOCOVERDIR")}
 	stderr, err := cmd.StderrPipe()
 	ts.Check(err)
 	ts.Check(cmd.Start())

@@ -98,6 +98,8 @@ func DecisionOf(d *decide.Decision) Decision {
 		Advice:         d.Advice.String(),
 		Message:        d.Message,
 		PolicyVersion:  d.PolicyVersion,
+		History:        d.History,
+		Probe:          d.Probe,
 		CloseLine:      newLineClosure(d.CloseLine),
 		SkipLine:       d.SkipLine,
 		Route:          d.Route,

@@ -106,6 +106,8 @@ type Decision struct {
 	Message       string `json:"message,omitempty"`
 	PolicyVersion string `json:"policyVersion"`
 
+	History        string       `json:"history,omitempty"` // which the call's next request repeats
+	Probe          bool         `json:"probe,omitempty"`
 	CloseLine      *LineClosure `json:"closeLine,omitempty"`
 	SkipLine       bool         `json:"skipLine,omitempty"`
 	Route          string       `json:"route,omitempty"` // of the retry

@@ -81,6 +81,7 @@ func fullDecision() (*decide.Request, *decide.Decision) {
 	d := decide.Decision{
 		Action: decide.Retry, Reason: decide.Failover, Classification: firstClassification, Group: "fast",
 		MaxRetries: 3, PolicyVersion: "abc", SkipLine: true, Route: "spare", FallbackRoutes: []string{"main"},
+		History: "bmV4dA", Probe: true,
 		KeepError: true, CloseLine: &decide.LineClosure{HoldMs: 8000, DivertMs: 60_000, OtherRoutes: []string{"third"}},
 	}
 	d.Classification.Uncertain, d.Classification.Scope = true, classify.ScopeModel

@@ -38,8 +38,11 @@ func (c *Call) Request(failure *deciderv1.DecideRequest) *deciderv1.DecideReques
 	req := proto.CloneOf(failure)
 	if c.retries > 0 {
 		req.Attempt = saturate(int64(req.Attempt) + int64(c.retries))
-		req.History, req.Route = c.history, c.route
+		req.Route = c.route
 		req.ElapsedMs = saturate(int64(req.ElapsedMs) + c.waitedMs)
+	}
+	if c.retries > 0 && keepsHistory(failure) {
+		req.History = c.history
 	}
 	if req.RemainingMs != nil {
 		req.RemainingMs = new(saturate(int64(*req.RemainingMs) - c.waitedMs))
@@ -56,6 +59,12 @@ func (c *Call) Request(failure *deciderv1.DecideRequest) *deciderv1.DecideReques
 		req.Line = c.stateAfter(closed, req.Line)
 	}
 	return req
+}
+
+// keepsHistory reports whether the caller that starts a series so sends the history back.
+// One that is past its first attempt and still has none does not, unless routes need it.
+func keepsHistory(start *deciderv1.DecideRequest) bool {
+	return start.Attempt == 1 || start.History != "" || len(start.Routes) > 0
 }
 
 // stateAfter returns the state of a line that the call has closed, and then tried again.

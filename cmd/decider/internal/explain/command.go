@@ -1,156 +1,133 @@
 package explain
 
 import (
-	"maps"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/retry-decider/decider/cmd/decider/internal/cli"
 	"github.com/retry-decider/decider/cmd/decider/internal/textout"
-	"github.com/retry-decider/decider/decide"
-	"github.com/retry-decider/decider/service/convert"
 	"github.com/retry-decider/decider/service/policyfile"
 )
 
-type explainFlags struct {
+type flags struct {
 	cli.Output
-	policyPath       string
-	request          decide.Request
-	remainingMs      uint32
-	headers, context []string
+	policyPath string
+	request    requestFlags
+	earlier    []string
 }
 
 // Command returns the command "decider explain".
 func Command() *cobra.Command {
-	var f explainFlags
+	var f flags
 	cmd := &cobra.Command{
 		Use:   "explain [FILE]",
 		Short: "Show how one failure is decided, step by step",
-		Long: `Show what a failure is, which group takes it, where each setting comes from, and every
-attempt of a call that keeps failing that way.
+		Long: `Show what a failure is, which group matches it, where each setting comes from, what it
+does to the line, and every attempt of a call that keeps failing that way.
 
-Give the failure by flags, or in FILE or on standard input as the output of "curl -si"
-or a DecideRequest in JSON. Flags are laid over the input. Standard input is read if
-FILE is -, or if none of --status, --body and --error is given.`,
+Give the failure by flags, or in FILE or on standard input as an SDK's error, the output
+of "curl -si" or a DecideRequest in JSON. Flags override the input. Standard input is
+read if FILE is -, or if none of --status, --body and --error is given.`,
 		Example: `  decider explain --status 429 --retry-after 8
+  echo '429: {"error": {"code": "insufficient_quota"}}' | decider explain
+  curl -sSi "$URL" -d @request.json 2>&1 | decider explain --policy policy.yaml
   decider explain --policy policy.yaml --status 500 --body @error.json --context priority=high
-  decider explain --error 'read: connection reset by peer' --output-started
-  curl -sSi "$URL" -d @request.json 2>&1 | decider explain --policy policy.yaml`,
+  decider explain --after 429 --after 429 --error 'Request timed out.'
+  decider explain --status 503 --route main --route spare,provider=other.example`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: f.run,
 	}
+	cmd.Flags().SortFlags = false
 	cli.AddPolicyFlag(cmd, &f.policyPath, "use the policy in `FILE` (default: the built-in policy)")
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	bindRequest(flags, &f.request)
-	flags.Uint32Var(&f.remainingMs, "remaining-ms", 0, "`MS` until the caller's deadline (default: no deadline)")
-	flags.StringArrayVarP(&f.headers, "header", "H", nil, "a response header, as `'NAME: VALUE'`; may be repeated")
-	flags.StringArrayVar(&f.context, "context", nil, "an entry of the context, as `KEY=VALUE`; may be repeated")
+	f.request.define(cmd.Flags())
+	cmd.Flags().StringArrayVar(&f.earlier, "after", nil,
+		"an earlier `FAILURE` of the call: a status, an SDK's error or @FILE; may be repeated")
 	f.AddFlag(cmd)
 	return cmd
 }
 
-// bindRequest defines the flags that are fields of r, with r's values as their defaults.
-func bindRequest(flags *pflag.FlagSet, r *decide.Request) {
-	flags.Uint32Var(&r.Status, "status", r.Status, "the HTTP `STATUS`; leave it out if there was no response")
-	flags.StringVar(&r.Body, "body", r.Body, "the response body as `TEXT`, or @FILE, or @- for standard input")
-	flags.StringVar(&r.Error, "error", r.Error, "the transport or SDK error's `TEXT`")
-	flags.StringVar(&r.RetryAfter, "retry-after", r.RetryAfter, "the Retry-After header's `VALUE`: seconds, a date, or 8515ms")
-	flags.Uint32Var(&r.Attempt, "attempt", max(r.Attempt, 1), "this is the `N`th failure of the call")
-	flags.StringVar(&r.Provider, "provider", r.Provider, "the provider's `NAME` or host")
-	flags.StringVar(&r.Model, "model", r.Model, "the model's `NAME`")
-	flags.StringVar(&r.RequestID, "request-id", r.RequestID, "the call's `ID`, which seeds the jitter")
-	flags.BoolVar(&r.OutputStarted, "output-started", r.OutputStarted, "part of a stream has reached the application")
-	flags.BoolVar(&r.NonIdempotent, "non-idempotent", r.NonIdempotent, "running the call twice would do harm")
-	flags.BoolVar(&r.CircuitOpen, "circuit-open", r.CircuitOpen, "the caller's own breaker is open")
-	flags.Uint32Var(&r.Waiting, "waiting", r.Waiting, "`N` other calls of this client wait to retry")
-	flags.Uint32Var(&r.RecentAttempts, "recent-attempts", r.RecentAttempts, "the client made `N` attempts in the last 10 s")
-	flags.Uint32Var(&r.RecentFailures, "recent-failures", r.RecentFailures, "`N` of those failed")
-	flags.Uint32Var(&r.ElapsedMs, "elapsed-ms", r.ElapsedMs, "`MS` since the first attempt began")
-}
-
-func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
+func (f *flags) run(cmd *cobra.Command, args []string) error {
 	p, err := policyfile.Load(f.policyPath)
 	if err != nil {
 		return err
 	}
-	req, err := readFailure(cmd, args)
+	failures, err := f.readSeries(cmd, args)
 	if err != nil {
 		return err
 	}
-	if err := f.layOver(cmd, &req); err != nil {
-		return err
-	}
-	e, err := Explain(p, req, time.Now())
+	e, err := explainer{policy: p, now: time.Now()}.explain(failures)
 	if err != nil {
 		return cli.Usage(err)
 	}
-	decision, err := convert.MarshalJSON(convert.Response(&e.Decision))
-	if err != nil {
-		return err
-	}
-	return f.Show(cmd, explainResult{decision, e.Timeline}, func(p *textout.Printer) { writeExplanation(p, e) }, false)
+	return f.Show(cmd, e, e.write, false)
 }
 
-// readFailure reads the failure in the file or on standard input, if one is meant.
-func readFailure(cmd *cobra.Command, args []string) (decide.Request, error) {
-	errNone := cli.Usagef(`give a failure: --status, --error, or the output of "curl -si" on standard input`)
-	switch changed := cmd.Flags().Changed; {
-	case len(args) > 0:
-	case changed("status") || changed("body") || changed("error"):
-		return decide.Request{}, nil
-	case textout.IsTerminal(cmd.InOrStdin()):
-		return decide.Request{}, errNone
-	default:
-		args = []string{"-"}
-	}
-	text, err := readText(cmd, args[0])
+// readSeries returns the call's failures in order. The one to explain is the last.
+func (f *flags) readSeries(cmd *cobra.Command, args []string) ([]*request, error) {
+	last, err := readInput(cmd, args)
 	if err != nil {
-		return decide.Request{}, err
+		return nil, err
+	}
+	if err := f.request.applyTo(cmd, last); err != nil {
+		return nil, err
+	}
+	if len(f.earlier) > 0 && (last.Attempt > 1 || last.History != "") {
+		return nil, cli.Usagef("--after counts the attempts and makes the history; leave those two out")
+	}
+	var failures []*request
+	for _, value := range f.earlier {
+		text, err := valueOrFile(cmd, value)
+		if err != nil {
+			return nil, err
+		}
+		facts, err := parseFailure(text)
+		if err != nil {
+			return nil, cli.Usagef("--after: %w", err)
+		}
+		failures = append(failures, inSameCall(last, facts))
+	}
+	return append(failures, last), nil
+}
+
+// readInput reads the failure in the file or on standard input, if one is meant.
+func readInput(cmd *cobra.Command, args []string) (*request, error) {
+	errNone := cli.Usagef(
+		`give a failure: --status, --error, or on standard input an SDK's error or the output of "curl -si"`)
+	changed := cmd.Flags().Changed
+	path := "-"
+	switch {
+	case len(args) > 0:
+		path = args[0]
+	case changed("status") || changed("body") || changed("error"):
+		return &request{}, nil
+	case textout.IsTerminal(cmd.InOrStdin()):
+		return nil, errNone
+	}
+	text, err := readFile(cmd, path)
+	if err != nil {
+		return nil, err
 	}
 	if strings.TrimSpace(text) == "" {
-		return decide.Request{}, errNone
+		return nil, errNone
 	}
-	return Parse(text)
+	return parseFailure(text)
 }
 
-func readText(cmd *cobra.Command, path string) (string, error) {
+// valueOrFile returns a flag's value or, for @FILE, the text of that file.
+func valueOrFile(cmd *cobra.Command, value string) (string, error) {
+	if path, isFile := strings.CutPrefix(value, "@"); isFile {
+		return readFile(cmd, path)
+	}
+	return value, nil
+}
+
+func readFile(cmd *cobra.Command, path string) (string, error) {
 	in, err := cli.OpenInput(cmd, path)
 	if err != nil {
 		return "", err
 	}
 	defer in.Close()
-	return ReadText(in)
-}
-
-// layOver sets in req what the command line gives.
-func (f *explainFlags) layOver(cmd *cobra.Command, req *decide.Request) (err error) {
-	fields := pflag.NewFlagSet("", pflag.ContinueOnError)
-	bindRequest(fields, req)
-	cmd.Flags().Visit(func(flag *pflag.Flag) { _ = fields.Set(flag.Name, flag.Value.String()) }) // fails for the other flags
-	if cmd.Flags().Changed("remaining-ms") {
-		req.RemainingMs = &f.remainingMs
-	}
-	for _, header := range f.headers {
-		if !AddHeader(req, header) {
-			return cli.Usagef("--header %q is not NAME: VALUE", header)
-		}
-	}
-	context := map[string]string{}
-	maps.Copy(context, req.Context)
-	for _, entry := range f.context {
-		key, value, ok := strings.Cut(entry, "=")
-		if !ok {
-			return cli.Usagef("--context %q is not KEY=VALUE", entry)
-		}
-		context[key] = value
-	}
-	req.Context = context
-	if path, isFile := strings.CutPrefix(f.request.Body, "@"); isFile {
-		req.Body, err = readText(cmd, path)
-	}
-	return err
+	return readText(in)
 }

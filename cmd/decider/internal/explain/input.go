@@ -22,60 +22,83 @@ var (
 	// tunnel is a proxy's answer to CONNECT, which says nothing of the provider.
 	tunnel = regexp.MustCompile(`(?i)^HTTP/\S+ 200 Connection established\r?\n([\w-]+:.*\n)*\r?\n`)
 
-	errNoFailure = errors.New(`the input is neither the output of "curl -si" nor a DecideRequest in JSON; ` +
-		`for a body alone, use --status N --body @FILE, with - for standard input`)
+	// sdkError is a status and its body as SDKs print them: "429: {...}", "429 Too Many Requests"
+	// or, also at the end of a traceback, "openai.RateLimitError: Error code: 429 - {...}".
+	sdkError = regexp.MustCompile(
+		`(?ms)(?:\A|^[\w.]*(?:Error|Exception): )(?:Error code: |HTTP )?([1-5]\d\d)(?:\z|(?::|\s+-)?\s+(.*)|:(\D.*))`)
+
+	errBodyAlone = errors.New("for a body alone, use --status N --body @FILE, with - for standard input")
 )
 
-// ReadText reads a body or a response, in UTF-8 or in UTF-16 with a byte order mark.
-func ReadText(in io.Reader) (string, error) {
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), decide.MaxRequestBytes+1))
+// readText reads a body or a response, in UTF-8 or in UTF-16 with a byte order mark.
+func readText(in io.Reader) (string, error) {
+	decoded := transform.NewReader(in, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, decide.MaxRequestBytes+1))
 	if len(text) > decide.MaxRequestBytes {
 		return "", convert.ErrTooLarge
 	}
 	return string(text), err
 }
 
-// Parse reads a failure from what `curl -si` prints, with or without its standard
-// error, or from a DecideRequest in protobuf JSON.
-func Parse(text string) (decide.Request, error) {
-	text = strings.TrimSpace(text)
-	if strings.HasPrefix(text, "% Total") {
-		return decide.Request{}, errors.New("curl's progress meter is mixed into the input; give curl -sS")
-	}
-	if strings.HasPrefix(text, "{") {
-		in, err := convert.ParseRequest([]byte(text))
+// parseFailure reads a failure from a DecideRequest in protobuf JSON, from what `curl -si`
+// prints, with or without its standard error, or from an SDK's error.
+func parseFailure(text string) (*request, error) {
+	text = strings.TrimSpace(strings.ToValidUTF8(text, "\uFFFD"))
+	switch {
+	case text == "":
+		return nil, errors.New("the failure is empty")
+	case strings.HasPrefix(text, "% Total"):
+		return nil, errors.New("curl's progress meter is mixed into the input; give curl -sS")
+	case strings.HasPrefix(text, "{"):
+		req, err := convert.ParseRequest([]byte(text))
 		if err != nil {
-			return decide.Request{}, errors.Join(err, errNoFailure)
+			return nil, errors.Join(err, errBodyAlone)
 		}
-		return convert.Request(in), nil
+		return req, nil
+	case statusLine.MatchString(text) || curlError.MatchString(text):
+		return parseCurl(text)
 	}
-	var req decide.Request
+	if parts := sdkError.FindStringSubmatch(text); parts != nil {
+		return &request{Status: parseStatus(parts[1]), Body: parts[2] + parts[3]}, nil
+	}
+	return &request{Error: text}, nil
+}
+
+func parseCurl(text string) (*request, error) {
+	req := &request{}
 	if at := curlError.FindStringIndex(text); at != nil {
-		req.Error, text = strings.TrimSpace(text[at[0]:at[1]]), text[:at[0]]+text[at[1]:]
+		req.Error = strings.TrimSpace(text[at[0]:at[1]])
+		text = text[:at[0]] + text[at[1]:]
 	}
 	text = tunnel.ReplaceAllString(text, "")
 	// The last response counts. Those before it are a proxy's, redirects or 100 Continue.
 	for statusLine.MatchString(text) {
-		text = readHead(text, &req)
+		text = readHead(text, req)
 		req.Body = text
 	}
 	if req.Status == 0 && req.Error == "" {
-		return req, errNoFailure
+		return nil, errors.New("the input has neither a response nor curl's error; give curl -sSi, and add 2>&1")
 	}
 	return req, nil
 }
 
+// parseStatus reads three digits.
+func parseStatus(digits string) uint32 {
+	status, _ := strconv.ParseUint(digits, 10, 32)
+	return uint32(status)
+}
+
 // readHead reads a status line and its headers into req, and returns what follows.
-func readHead(text string, req *decide.Request) string {
-	status, _ := strconv.ParseUint(statusLine.FindStringSubmatch(text)[1], 10, 32)
-	req.Status, req.Headers = uint32(status), map[string]string{}
+func readHead(text string, req *request) string {
+	req.Status = parseStatus(statusLine.FindStringSubmatch(text)[1])
+	req.Headers = map[string]string{}
 	_, text, _ = strings.Cut(text, "\n")
 	for {
 		line, rest, _ := strings.Cut(text, "\n")
 		if strings.TrimSpace(line) == "" {
 			return rest
 		}
-		if !AddHeader(req, line) {
+		if !addHeader(req, line) {
 			return text // pasted without its blank line
 		}
 		text = rest
@@ -84,8 +107,8 @@ func readHead(text string, req *decide.Request) string {
 
 var headerLine = regexp.MustCompile(`^([\w.-]+):(.*)$`)
 
-// AddHeader adds a "Name: value" line to req, and reports whether it is one.
-func AddHeader(req *decide.Request, line string) bool {
+// addHeader adds a "Name: value" line to req, and reports whether it is one.
+func addHeader(req *request, line string) bool {
 	parts := headerLine.FindStringSubmatch(strings.TrimSpace(line))
 	if parts == nil {
 		return false

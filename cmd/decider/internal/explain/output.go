@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,33 +10,47 @@ import (
 	"github.com/retry-decider/decider/internal/humanize"
 )
 
-type explainResult struct {
-	Decision json.RawMessage `json:"decision"` // a DecideResponse with its trace
-	Timeline Timeline        `json:"timeline"`
-}
-
-// traceSections sorts the stages of a trace under headings.
+// traceSections sorts the stages of a trace that follow the classification under headings.
 var traceSections = []struct {
 	heading string
 	stages  []string
 }{
-	{"Failure", []string{"classify", "hint"}},
 	{"Groups, in order", []string{"match"}},
 	{"Context", []string{"context"}},
 	{"Settings, and the layer that sets each", []string{"setting"}},
-	{"Guards and delay", []string{"guard", "delay"}},
+	{"Guards and delay", []string{"history", "guard", "delay"}},
+	{"Routes", []string{"route"}},
+	{"The line", []string{"line"}},
 }
 
-func writeExplanation(p *textout.Printer, e *Explanation) {
-	d := &e.Decision
-	if d.Action == decide.Retry {
-		p.Linef(textout.Good, "RETRY in %s (%s, group %s)", between(int64(d.LeastDelayMs), int64(d.MostDelayMs)), d.Reason, d.Group)
-	} else {
-		p.Linef(textout.Bad, "FAIL (%s, group %s)", d.Reason, d.Group)
+func (e *explanation) write(p *textout.Printer) {
+	e.writeVerdict(p)
+	e.writeAlternatives(p)
+	e.writeFailure(p)
+	for _, section := range traceSections {
+		if steps := stepsOf(&e.decision, section.stages...); len(steps) > 0 {
+			p.Heading(section.heading)
+			p.Table(stepTable(steps))
+		}
 	}
+	if e.Line != nil {
+		e.Line.write(p)
+	}
+	if len(e.Timeline.Waits) > 0 {
+		e.Timeline.write(p)
+	}
+}
+
+func (e *explanation) writeVerdict(p *textout.Printer) {
+	d := &e.decision
+	style := textout.Good
+	if d.Action == decide.Fail {
+		style = textout.Bad
+	}
+	p.Linef(style, "%s", verdict(d))
 	p.Linef(textout.Normal, "%s", d.Message)
 	if d.LeastDelayMs < d.MostDelayMs {
-		p.Linef(textout.Faint, "the jitter shown is that of request id %q", e.RequestID)
+		p.Linef(textout.Faint, "the jitter shown is that of request id %q", e.request.RequestId)
 	}
 	if advice := d.Advice.String(); advice != "" {
 		p.Linef(textout.Normal, "advice: %s", advice)
@@ -45,70 +58,126 @@ func writeExplanation(p *textout.Printer, e *Explanation) {
 	if d.Resume {
 		p.Linef(textout.Normal, "resume from the last token")
 	}
-	for _, section := range traceSections {
-		steps := slices.DeleteFunc(slices.Clone(d.Trace), func(s decide.Step) bool { return !slices.Contains(section.stages, s.Stage) })
-		if len(steps) > 0 {
-			p.Heading(section.heading)
-			p.Table(stepTable(steps))
+	if e.unreached > 0 {
+		p.Linef(textout.Warning, "this is about attempt %d: the call ends there, and never meets the last %s",
+			e.request.Attempt, textout.Count(e.unreached, "failure"))
+	}
+}
+
+// verdict sums up a decision in one line.
+func verdict(d *decide.Decision) string {
+	why := fmt.Sprintf("(%s, group %s)", d.Reason, d.Group)
+	delay := describeRange(int64(d.LeastDelayMs), int64(d.MostDelayMs))
+	switch {
+	case d.Action == decide.Fail:
+		return "FAIL " + why
+	case d.Reason == decide.Failover:
+		return fmt.Sprintf("RETRY in %s on route %s %s", delay, d.Route, why)
+	}
+	return fmt.Sprintf("RETRY in %s %s", delay, why)
+}
+
+func (e *explanation) writeAlternatives(p *textout.Printer) {
+	if len(e.Alternatives) == 0 {
+		return
+	}
+	p.Heading("A client would name its provider and model, and this policy then decides otherwise")
+	table := textout.NewTable("", "")
+	for _, other := range e.Alternatives {
+		with := "with"
+		if other.Provider != "" {
+			with += " --provider " + other.Provider
+		}
+		if other.Model != "" {
+			with += " --model " + other.Model
+		}
+		table.Add(textout.Warning, with, other.verdict)
+	}
+	p.Table(table)
+}
+
+func (e *explanation) writeFailure(p *textout.Printer) {
+	c := &e.decision.Classification
+	p.Heading("Failure")
+	table := textout.NewTable("", "")
+	table.Add(textout.Normal, "given", describeFacts(e.request))
+	for _, step := range stepsOf(&e.decision, "classify", "evidence", "hint") {
+		switch {
+		case step.Stage == "classify":
+			table.Add(textout.Normal, "class", step.Detail)
+			table.Add(textout.Normal, "scope", c.Scope.String())
+		case step.Stage == "evidence":
+			table.Add(textout.Normal, "evidence", step.Detail+" (rule "+c.Rule+")")
+		case c.HintMs > 0:
+			table.Add(textout.Normal, "hint", step.Detail+" (from "+c.HintSource+")")
+		default:
+			table.Add(textout.Normal, "hint", step.Detail)
 		}
 	}
-	if len(e.Timeline.Waits) > 0 {
-		writeTimeline(p, &e.Timeline)
+	if c.Uncertain {
+		table.Add(textout.Warning, "uncertain", "the evidence is weak, or contradicts itself")
 	}
+	p.Table(table)
+}
+
+// describeFacts tells how the input was read, without quoting it.
+func describeFacts(req *request) string {
+	facts := []string{"status " + textout.Status(req.Status)}
+	if len(req.Headers) > 0 {
+		facts = append(facts, textout.Count(len(req.Headers), "header"))
+	}
+	if req.Body != "" {
+		facts = append(facts, "a body of "+textout.Count(len(req.Body), "byte"))
+	}
+	if req.Error != "" {
+		facts = append(facts, "an error text of "+textout.Count(len(req.Error), "byte"))
+	}
+	return fmt.Sprintf("%s, on attempt %d", strings.Join(facts, ", "), req.Attempt)
+}
+
+func (l *lineEffects) write(p *textout.Printer) {
+	p.Heading("The line, in a client that keeps one")
+	table := textout.NewTable("", "", "")
+	add := func(when string, steps []decide.Step) {
+		for _, step := range steps {
+			table.Add(textout.Normal, when, step.Subject, step.Detail)
+			when = ""
+		}
+	}
+	if slices.Equal(l.Alone.steps, l.InCrowd.steps) {
+		add("alone or in a crowd", l.Alone.steps)
+	} else {
+		add("alone", l.Alone.steps)
+		add(fmt.Sprintf("%d fail together", crowdSize), l.InCrowd.steps)
+	}
+	p.Table(table)
+}
+
+// stepsOf returns the steps of a decision's trace that belong to the stages.
+func stepsOf(d *decide.Decision, stages ...string) []decide.Step {
+	var steps []decide.Step
+	for _, step := range d.Trace {
+		if slices.Contains(stages, step.Stage) {
+			steps = append(steps, step)
+		}
+	}
+	return steps
 }
 
 func stepTable(steps []decide.Step) *textout.Table {
 	table := textout.NewTable("", "", "")
-	var rule string
 	for _, step := range steps {
-		switch step.Stage {
-		case "classify":
-			table.Add(textout.Normal, "class", step.Detail, "")
-			rule = step.Subject
-		case "evidence":
-			table.Add(textout.Normal, "evidence", step.Detail+" (rule "+rule+")", "")
-		case "hint":
-			table.Add(textout.Normal, "hint", strings.TrimSuffix(step.Detail+" (from "+step.Subject+")", " (from none)"), "")
-		case "guard":
-			table.Add(textout.Normal, "guards", step.Detail, "")
-		default:
-			table.Add(textout.Normal, step.Subject, step.Detail, step.Layer)
+		if step.Stage == "guard" {
+			step.Subject = "guards"
 		}
+		table.Add(textout.Normal, step.Subject, step.Detail, step.Layer)
 	}
 	return table
 }
 
-func writeTimeline(p *textout.Printer, t *Timeline) {
-	p.Heading("Timeline, if each attempt fails at once in the same way")
-	table := textout.NewTable(">Attempt", "Then", "Reason")
-	for _, w := range t.Waits {
-		attempts := fmt.Sprint(w.FirstAttempt)
-		if w.LastAttempt > w.FirstAttempt {
-			attempts += fmt.Sprint("-", w.LastAttempt)
-		}
-		table.Add(textout.Normal, attempts, "wait "+between(w.LeastMs, w.MostMs), w.Reason)
+func describeRange(minMs, maxMs int64) string {
+	if minMs == maxMs {
+		return humanize.Duration(minMs)
 	}
-	total := between(t.LeastTotalMs, t.MostTotalMs)
-	if first := t.Waits[0].FirstAttempt; first > 1 {
-		total += fmt.Sprintf(" from attempt %d on", first)
-	}
-	if t.End == nil {
-		table.Add(textout.Warning, "...", "and so on", "")
-		p.Table(table)
-		p.Linef(textout.Warning, "  Still retrying after %d attempts and a total wait of %s.", t.Waits[len(t.Waits)-1].LastAttempt, total)
-		return
-	}
-	table.Add(textout.Bad, fmt.Sprint(t.End.Attempt), "fail", t.End.Reason)
-	p.Table(table)
-	p.Linef(textout.Strong, "  %s, with a total wait of %s.", textout.Count(int64(t.End.Attempt), "attempt"), total)
-	if t.SampleCalls > 0 {
-		p.Linef(textout.Normal, "  A deadline applies, so jitter may change the number of attempts. The total is the range of %d sample calls.", t.SampleCalls)
-	}
-}
-
-func between(leastMs, mostMs int64) string {
-	if leastMs == mostMs {
-		return humanize.Duration(leastMs)
-	}
-	return humanize.Duration(leastMs) + " to " + humanize.Duration(mostMs)
+	return humanize.Duration(minMs) + " to " + humanize.Duration(maxMs)
 }

@@ -9,109 +9,91 @@ import (
 	"github.com/retry-decider/decider/service/decisionlog"
 )
 
-// Kind is how a decision would change, or why that cannot be told.
-type Kind string
-
-// The kinds of change, the gravest first, and then the reasons that there is no judgment.
-const (
-	Same         Kind = ""
-	RetryToFail  Kind = "retry_to_fail"
-	FailToRetry  Kind = "fail_to_retry"
-	LongerWait   Kind = "longer_wait"
-	ShorterWait  Kind = "shorter_wait"
-	OtherResume  Kind = "other_resume"
-	OtherLabel   Kind = "other_group_or_reason" // the caller does just the same
-	NeedsBody    Kind = "body_not_logged"
-	NeedsContext Kind = "context_not_logged"
-	Invalid      Kind = "invalid_request"
-)
-
-// Judged reports whether the new decision is known.
-func (k Kind) Judged() bool { return k != NeedsBody && k != NeedsContext && k != Invalid }
-
-// Outcome is a decision without its wait.
-type Outcome struct {
-	Action string `json:"action"`
-	Reason string `json:"reason,omitempty"` // of a fail
-	Group  string `json:"group"`
-}
-
-func newOutcome(action, reason, group string) Outcome {
-	if action == decide.Retry.String() {
-		reason = ""
-	}
-	return Outcome{action, reason, group}
-}
-
-// Judgment is what a policy makes of one logged decision.
-type Judgment struct {
-	Kind      Kind    `json:"kind"`
-	Before    Outcome `json:"before"`
-	After     Outcome `json:"after,omitzero"`
-	BeforeMs  int64   `json:"beforeDelayMs"`
-	AfterMs   int64   `json:"afterDelayMs"`
-	RequestID string  `json:"requestId,omitempty"`
-	Attempt   uint32  `json:"attempt"`
-}
-
 // judge decides again about a logged decision, as of the time that it was made.
-func judge(p *decide.Policy, r *decisionlog.Record) Judgment {
-	old := &r.Decision
-	j := Judgment{Before: newOutcome(old.Action, old.Reason, old.Group), BeforeMs: int64(old.DelayMs), RequestID: r.RequestID, Attempt: r.Attempt}
-	if r.Texts == nil && old.PolicyVersion == p.Version() {
-		return j // whatever the body was
-	}
-	d, unjudged := redecide(p, r)
-	if j.Kind = unjudged; unjudged != Same {
+// history takes the place of the logged request's.
+func judge(p *decide.Policy, r *decisionlog.Record, history string) judgment {
+	before := &r.Decision
+	j := newJudgment(r, same)
+	if r.Texts == nil && before.PolicyVersion == p.Version() && history == r.Request.History {
+		// Whatever the body was, the same policy makes the same of it.
+		j.After, j.AfterMs, j.history = j.Before, j.BeforeMs, before.History
 		return j
 	}
-	j.After, j.AfterMs = newOutcome(d.Action.String(), d.Reason.String(), d.Group), int64(d.DelayMs)
-	if r.RequestID == "" && d.Action == decide.Retry && withinJitter(old, &d) {
-		j.AfterMs = j.BeforeMs
+	d, unjudged := redecide(p, r, history)
+	if unjudged != "" {
+		return newJudgment(r, unjudged)
 	}
-	switch {
-	case j.Before.Action != j.After.Action && d.Action == decide.Fail:
-		j.Kind = RetryToFail
-	case j.Before.Action != j.After.Action:
-		j.Kind = FailToRetry
-	case j.AfterMs > j.BeforeMs:
-		j.Kind = LongerWait
-	case j.AfterMs < j.BeforeMs:
-		j.Kind = ShorterWait
-	case d.Resume != old.Resume:
-		j.Kind = OtherResume
-	case j.Before != j.After:
-		j.Kind = OtherLabel
+	after := decisionlog.DecisionOf(&d)
+	if r.RequestID == "" && d.Action == decide.Retry && withinJitter(before, &d) {
+		after.DelayMs = before.DelayMs
+		if before.CloseLine != nil && after.CloseLine != nil {
+			after.CloseLine.HoldMs = before.CloseLine.HoldMs // the hold follows the delay
+		}
+	}
+	j.Kind = compare(before, &after)
+	j.After, j.AfterMs, j.history = newOutcome(r, &after), int64(after.DelayMs), after.History
+	if j.Kind == same && j.Before != j.After {
+		j.Kind = otherLabel
 	}
 	return j
 }
 
+// compare returns the gravest difference that the caller would notice.
+func compare(before, after *decisionlog.Decision) kind {
+	switch {
+	case before.Action != after.Action && after.Action == decide.Fail.String():
+		return retryToFail
+	case before.Action != after.Action:
+		return failToRetry
+	case before.Route != after.Route:
+		return otherRoute
+	case after.DelayMs > before.DelayMs:
+		return longerWait
+	case after.DelayMs < before.DelayMs:
+		return shorterWait
+	case before.Resume != after.Resume:
+		return otherResume
+	case before.SkipLine != after.SkipLine || !sameClosure(before.CloseLine, after.CloseLine):
+		return otherLine
+	}
+	return same
+}
+
+func sameClosure(a, b *decisionlog.LineClosure) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.HoldMs == b.HoldMs && a.DivertMs == b.DivertMs && slices.Equal(a.OtherRoutes, b.OtherRoutes)
+}
+
 // withinJitter reports whether the old wait could be another draw of the new one.
-func withinJitter(old *decisionlog.Decision, d *decide.Decision) bool {
-	sameSchedule := old.BackoffMs == d.BackoffMs || d.Classification.HintMs > 0
-	return sameSchedule && d.LeastDelayMs <= old.DelayMs && old.DelayMs <= d.MostDelayMs
+func withinJitter(before *decisionlog.Decision, d *decide.Decision) bool {
+	sameSchedule := before.BackoffMs == d.BackoffMs || d.Classification.HintMs > 0
+	return sameSchedule && d.LeastDelayMs <= before.DelayMs && before.DelayMs <= d.MostDelayMs
 }
 
 // redecide returns the new decision, or else why it cannot be known.
-func redecide(p *decide.Policy, r *decisionlog.Record) (d decide.Decision, unjudged Kind) {
+func redecide(p *decide.Policy, r *decisionlog.Record, history string) (d decide.Decision, unjudged kind) {
+	req := r.EngineRequest()
+	req.History = history
+	if r.RequestID != "" {
+		return decideOnce(p, r, &req)
+	}
 	// A call with no id drew its jitter at random, and near a deadline the draw decides.
 	// Such a decision has changed only if no draw gives the logged one.
 	const draws = 64
-	req := r.EngineRequest()
+	metDeadline := r.Decision.Reason == decide.Deadline.String()
 	for draw := range draws {
-		if r.RequestID == "" {
-			req.RequestID = strconv.Itoa(draw) + r.Time.String()
-		}
+		req.RequestID = strconv.Itoa(draw) + r.Time.String()
 		d, unjudged = decideOnce(p, r, &req)
-		byDeadline := (d.Reason == decide.Deadline) != (r.Decision.Reason == decide.Deadline.String())
-		if r.RequestID != "" || unjudged != Same || !byDeadline {
+		if unjudged != "" || (d.Reason == decide.Deadline) == metDeadline {
 			break
 		}
 	}
 	return d, unjudged
 }
 
-func decideOnce(p *decide.Policy, r *decisionlog.Record, req *decide.Request) (d decide.Decision, unjudged Kind) {
+func decideOnce(p *decide.Policy, r *decisionlog.Record, req *decide.Request) (d decide.Decision, unjudged kind) {
 	var err error
 	sure := true
 	if r.Texts != nil {
@@ -119,14 +101,22 @@ func decideOnce(p *decide.Policy, r *decisionlog.Record, req *decide.Request) (d
 	} else {
 		d, sure, err = p.Redecide(req, r.Classification.Engine(), r.Time)
 	}
-	withheld := func(key policy.ContextKey) bool { return slices.Contains(r.Request.WithheldContext, key.Key) }
+	hadText := r.Request.HasBody || r.Request.HasError
 	switch {
 	case err != nil:
-		return d, Invalid
-	case !sure && (r.Request.HasBody || r.Request.HasError):
-		return d, NeedsBody
-	case len(r.Request.WithheldContext) > 0 && d.Reason != decide.NotRetryable && slices.ContainsFunc(p.File().Context, withheld):
-		return d, NeedsContext
+		return d, invalid
+	case !sure && hadText:
+		return d, needsBody
+	case d.Reason != decide.NotRetryable && selectsOnAny(p, r.Request.WithheldContext):
+		return d, needsContext
 	}
-	return d, Same
+	return d, ""
+}
+
+// selectsOnAny reports whether the policy's contextPolicies have one of the keys.
+func selectsOnAny(p *decide.Policy, keys []string) bool {
+	if len(keys) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(p.File().Context, func(k policy.ContextKey) bool { return slices.Contains(keys, k.Key) })
 }

@@ -11,7 +11,8 @@ import (
 )
 
 func load(t *testing.T, extra string) *decide.Policy {
-	p, err := decide.Load("p", []byte("retry: {base: {maxRetries: 4, baseDelayMs: 1000, maxDelayMs: 9000, spreadPerWaiterMs: 100"+extra+"}}"))
+	const base = "maxRetries: 4, baseDelayMs: 1000, maxDelayMs: 9000, spreadPerWaiterMs: 100"
+	p, err := decide.Load("p", []byte("retry: {base: {"+base+extra+"}}"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -24,8 +25,9 @@ func TestEquivalentPolicyChangesNothing(t *testing.T) {
 	rng, now := rand.New(rand.NewPCG(3, 3)), time.Unix(1e9, 0)
 	for i := range 5000 {
 		req := decide.Request{
-			RequestID: fmt.Sprint(i), Status: 503, Attempt: 1 + rng.Uint32N(5), RetryAfter: fmt.Sprint(rng.IntN(3) * rng.IntN(7)),
-			Waiting: rng.Uint32N(9), RecentAttempts: 9, RecentFailures: rng.Uint32N(4),
+			RequestID: fmt.Sprint(i), Status: 503, Attempt: 1 + rng.Uint32N(5),
+			RetryAfter: fmt.Sprint(rng.IntN(3) * rng.IntN(7)),
+			Waiting:    rng.Uint32N(9), RecentAttempts: 9, RecentFailures: rng.Uint32N(4),
 		}
 		if rng.IntN(2) == 0 {
 			req.RemainingMs = new(500 * rng.Uint32N(20))
@@ -37,7 +39,7 @@ func TestEquivalentPolicyChangesNothing(t *testing.T) {
 		if i%2 == 0 {
 			req.RequestID = "" // the id stood in for the random draw
 		}
-		if j := judge(after, decisionlog.NewDecision(now, before, &req, &d, i%3 == 0)); j.Kind != Same {
+		if j := judge(after, decisionlog.NewDecision(now, before, &req, &d, i%3 == 0), ""); j.Kind != same {
 			t.Fatalf("%+v\n%+v", req, j)
 		}
 	}
@@ -47,7 +49,7 @@ func TestResumeIsAChange(t *testing.T) {
 	before, after := load(t, ", restartStream: true"), load(t, ", resumeFromLastToken: true")
 	req := decide.Request{RequestID: "a", Status: 503, Attempt: 1, OutputStarted: true}
 	d, _ := before.Decide(&req, time.Time{})
-	if j := judge(after, decisionlog.NewDecision(time.Time{}, before, &req, &d, false)); j.Kind != OtherResume {
+	if j := judge(after, decisionlog.NewDecision(time.Time{}, before, &req, &d, false), ""); j.Kind != otherResume {
 		t.Errorf("%+v", j)
 	}
 }

@@ -1,4 +1,5 @@
-// Package replay tells which logged decisions another policy would change.
+// Package replay is the command "decider replay". It tells which logged decisions another
+// policy would change.
 package replay
 
 import (
@@ -8,8 +9,8 @@ import (
 	"github.com/retry-decider/decider/service/decisionlog"
 )
 
-// Result is what a policy would have done. Each decision is in one of the four counts.
-type Result struct {
+// result is what a policy would have done. Each decision is in one of the four counts.
+type result struct {
 	PolicyVersion string        `json:"policyVersion"`
 	Log           logscan.Stats `json:"log"`
 	Decisions     int64         `json:"decisions"`
@@ -19,80 +20,94 @@ type Result struct {
 	Changed   int64 `json:"changed"`
 	Unjudged  int64 `json:"unjudged"`
 
-	Kinds       map[Kind]int64 `json:"kinds"`
-	Groups      []Group        `json:"groups"`      // the largest first
-	Approximate bool           `json:"approximate"` // there were so many groups that their counts may fall short
+	Kinds       map[kind]int64 `json:"kinds"`
+	Rows        []row          `json:"groups"`      // the largest first
+	Approximate bool           `json:"approximate"` // there were so many rows that their counts may fall short
 }
 
-// Group is the decisions about one sort of failure that fare alike.
-type Group struct {
-	sort
+// row is the decisions that have one class and status, and would change in the same way.
+type row struct {
+	rowKey
 	Count        int64         `json:"count"`
 	MeanBeforeMs int64         `json:"meanBeforeDelayMs"`
 	MeanAfterMs  int64         `json:"meanAfterDelayMs"`
 	First        logscan.Place `json:"first"`
 }
 
-type sort struct {
-	Kind   Kind    `json:"kind"`
+type rowKey struct {
+	Kind   kind    `json:"kind"`
 	Class  string  `json:"class"`
 	Status uint32  `json:"status"`
-	Before Outcome `json:"before"`
-	After  Outcome `json:"after,omitzero"`
+	Before outcome `json:"before"`
+	After  outcome `json:"after,omitzero"`
 }
 
-type sums struct {
+type rowSums struct {
 	beforeMs, afterMs int64
 	first             logscan.Place
 }
 
-// Run judges each decision in the logs. It calls each, if it is not nil, with
+// replay judges each decision in the logs. It calls each, if that is not nil, with
 // every one that is not known to stay the same.
-func Run(p *decide.Policy, logs *logscan.Logs, each func(logscan.Place, Judgment)) (*Result, error) {
-	result := &Result{PolicyVersion: p.Version(), Kinds: map[Kind]int64{}, Groups: []Group{}}
-	var groups tally.Tally[sort, sums]
-	work := func(r *decisionlog.Record) (j Judgment) {
-		if r.Kind == decisionlog.KindDecision {
-			j = judge(p, r)
+func replay(p *decide.Policy, logs *logscan.Logs, each func(logscan.Place, judgment)) (*result, error) {
+	res := &result{PolicyVersion: p.Version(), Kinds: map[kind]int64{}, Rows: []row{}}
+	var rows tally.Tally[rowKey, rowSums]
+	calls := histories{policy: p}
+
+	// The logged history is usually the right one, and judging with it can be done on every core.
+	judgeAlone := func(r *decisionlog.Record) judgment {
+		if r.Kind != decisionlog.KindDecision {
+			return judgment{}
 		}
-		return j
+		return judge(p, r, r.Request.History)
 	}
-	var err error
-	result.Log, err = logscan.Scan(logs, work, func(at logscan.Place, r *decisionlog.Record, j Judgment) {
+	take := func(at logscan.Place, r *decisionlog.Record, j judgment) {
 		if r.Kind != decisionlog.KindDecision {
 			return
 		}
-		if result.count(j.Kind); j.Kind == Same {
+		j = calls.correct(r, j)
+		res.count(j.Kind)
+		if j.Kind == same {
 			return
 		}
-		group := groups.Add(sort{j.Kind, r.Classification.Class, r.Status, j.Before, j.After})
-		if group.Count == 1 {
-			group.Value.first = at
+		entry := rows.Add(rowKey{j.Kind, r.Classification.Class, r.Status, j.Before, j.After})
+		if entry.Count == 1 {
+			entry.Value.first = at
 		}
-		group.Value.beforeMs += j.BeforeMs
-		group.Value.afterMs += j.AfterMs
+		entry.Value.beforeMs += j.BeforeMs
+		entry.Value.afterMs += j.AfterMs
 		if each != nil {
 			each(at, j)
 		}
-	})
-	for _, e := range groups.Sorted() {
-		result.Groups = append(result.Groups, Group{e.Key, e.Count, e.Value.beforeMs / e.Count, e.Value.afterMs / e.Count, e.Value.first})
 	}
-	result.Approximate = groups.Lossy
-	return result, err
+	var err error
+	res.Log, err = logscan.Scan(logs, judgeAlone, take)
+
+	for _, e := range rows.Sorted() {
+		res.Rows = append(res.Rows, row{
+			rowKey:       e.Key,
+			Count:        e.Count,
+			MeanBeforeMs: e.Value.beforeMs / e.Count,
+			MeanAfterMs:  e.Value.afterMs / e.Count,
+			First:        e.Value.first,
+		})
+	}
+	res.Approximate = rows.Lossy
+	return res, err
 }
 
-func (r *Result) count(kind Kind) {
-	switch r.Decisions++; {
-	case kind == Same:
+func (r *result) count(k kind) {
+	r.Decisions++
+	switch {
+	case k == same:
 		r.Unchanged++
 		return
-	case kind == OtherLabel:
+	case k == otherLabel:
 		r.Relabeled++
-	case kind.Judged():
+	case k.judged():
 		r.Changed++
 	default:
 		r.Unjudged++
 	}
-	r.Kinds[kind]++
+	r.Kinds[k]++
 }
