@@ -75,7 +75,7 @@ func New(config Config) (*Proxy, error) {
 		ModifyResponse: p.finishResponse,
 		ErrorHandler:   p.replyWithNoResponse,
 		ErrorLog:       slog.NewLogLogger(log.Handler(), slog.LevelWarn),
-		BufferPool:     &bufferPool{},
+		BufferPool:     &BufferPool{},
 	}
 	return p, nil
 }
@@ -184,16 +184,18 @@ func rewrite(r *httputil.ProxyRequest) {
 	}
 }
 
-// bufferPool saves allocating a buffer for each response.
-type bufferPool struct{ pool sync.Pool }
+// BufferPool is an [httputil.BufferPool]. It saves allocating a buffer for each response.
+type BufferPool struct{ pool sync.Pool }
 
 type copyBuffer = [32 << 10]byte
 
-func (b *bufferPool) Get() []byte {
+// Get returns a buffer.
+func (b *BufferPool) Get() []byte {
 	if buffer, ok := b.pool.Get().(*copyBuffer); ok {
 		return buffer[:]
 	}
 	return new(copyBuffer)[:]
 }
 
-func (b *bufferPool) Put(buffer []byte) { b.pool.Put((*copyBuffer)(buffer)) }
+// Put takes back a buffer that Get returned.
+func (b *BufferPool) Put(buffer []byte) { b.pool.Put((*copyBuffer)(buffer)) }

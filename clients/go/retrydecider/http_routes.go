@@ -47,7 +47,7 @@ func (e *exchange) findFirstBase() bool {
 	suffix, hasPrefix := strings.CutPrefix(e.request.URL.EscapedPath(), e.firstBase.EscapedPath())
 	e.pathSuffix = suffix
 	endsAtSegment := suffix == "" || suffix[0] == '/'
-	return hasPrefix && endsAtSegment && sameOrigin(e.firstBase, e.request.URL)
+	return hasPrefix && endsAtSegment && SameOrigin(e.firstBase, e.request.URL)
 }
 
 // destinationOf returns what a route changes of own, the request as the application made it.
@@ -57,7 +57,7 @@ func (e *exchange) destinationOf(route Route, own destination) destination {
 	if route.URL != "" {
 		d.base, _ = ParseBaseURL(route.URL)
 	}
-	if !sameOrigin(d.base, e.firstBase) {
+	if !SameOrigin(d.base, e.firstBase) {
 		d.origin, d.provider = originOf(d.base), d.base.Hostname()
 		d.callersKey, d.credential = false, 0
 	}

@@ -76,7 +76,7 @@ func (e *exchange) nextRequest() (request *http.Request, err error) {
 		suffix = swapModelInPath(suffix, to.route.Model)
 		err = swapModelInBody(request, to.route.Model)
 	}
-	if !sameOrigin(to.base, request.URL) {
+	if !SameOrigin(to.base, request.URL) {
 		request.URL.Scheme, request.URL.Host, request.Host = to.base.Scheme, to.base.Host, ""
 	}
 	request.URL.RawPath = to.base.EscapedPath() + suffix

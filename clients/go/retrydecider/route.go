@@ -117,7 +117,8 @@ func originOf(u *url.URL) string {
 	return net.JoinHostPort(strings.ToLower(u.Hostname()), cmp.Or(port, "443"))
 }
 
-func sameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && originOf(a) == originOf(b) }
+// SameOrigin reports whether two URLs have the same scheme, host and port, and so may get the same credentials.
+func SameOrigin(a, b *url.URL) bool { return a.Scheme == b.Scheme && originOf(a) == originOf(b) }
 
 // destination is a route as one call would use it, or the only place of a call that has no routes.
 type destination struct {

@@ -20,8 +20,10 @@ type Entry struct {
 	Model         string `json:"model,omitempty"`
 	ContextTokens int    `json:"contextTokens,omitempty"`
 	Provider      string `json:"provider,omitempty"`
+	// CallersKey says that the route gets the caller's own credentials.
+	CallersKey bool `json:"callersKey"`
 
-	at yamldoc.Pos // of keyEnv, if there is one
+	at, keyAt yamldoc.Pos
 }
 
 // File is a routes file with no errors.
@@ -63,6 +65,10 @@ func Parse(name string, data []byte) (*File, error) {
 	if err := doc.Err(); err != nil {
 		return nil, err
 	}
+	first := r.entries[0].base()
+	for i, entry := range r.entries {
+		r.entries[i].CallersKey = entry.KeyEnv == "" && retrydecider.SameOrigin(entry.base(), first)
+	}
 	return &File{Name: name, Entries: r.entries}, nil
 }
 
@@ -72,9 +78,9 @@ type reader struct {
 	names   map[string]yamldoc.Pos
 }
 
-// variableName matches the name of an environment variable. Few keys match it, so
-// one that is pasted in its place is refused, and no message repeats it.
-var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
+// variableName matches the name of an environment variable. A key that is pasted in its place has a
+// hyphen, or is long and has lower-case letters, so it is refused before any message could repeat it.
+var variableName = regexp.MustCompile(`^([A-Z_][A-Z0-9_]*|[A-Za-z_]\w{0,29})$`)
 
 func (r *reader) readRoute(item *yamldoc.Node) {
 	fields := r.doc.Fields(item, "a route", "name", "url", "keyEnv", "model", "contextTokens", "provider")
@@ -82,14 +88,15 @@ func (r *reader) readRoute(item *yamldoc.Node) {
 		return
 	}
 	entry := Entry{Name: r.readName(item, fields["name"]), URL: r.readURL(item, fields["url"])}
+	entry.at = yamldoc.At(item)
 	entry.Model, _ = r.doc.Text(fields["model"], "model")
 	entry.Provider, _ = r.doc.Text(fields["provider"], "provider")
 	tokens, _ := r.doc.Int(fields["contextTokens"], "contextTokens", 1, math.MaxInt32)
 	entry.ContextTokens = int(tokens)
 	if variable, ok := r.doc.Text(fields["keyEnv"], "keyEnv"); ok {
-		entry.KeyEnv, entry.at = variable, yamldoc.At(fields["keyEnv"])
+		entry.KeyEnv, entry.keyAt = variable, yamldoc.At(fields["keyEnv"])
 		if !variableName.MatchString(variable) {
-			r.doc.Errorf(entry.at, "keyEnv is the name of an environment variable, such as SPARE_KEY, with no $; "+
+			r.doc.Errorf(entry.keyAt, "keyEnv is the name of an environment variable, such as SPARE_KEY, with no $; "+
 				"the key itself stays out of this file")
 		}
 	}
@@ -145,8 +152,8 @@ func (f *File) Routes(getenv func(string) string) ([]retrydecider.Route, error) 
 		if entry.KeyEnv != "" {
 			route.Key = strings.TrimSpace(getenv(entry.KeyEnv))
 			if fault := keyFault(route.Key); fault != "" {
-				message := fmt.Sprintf("%s %s", describeVariable(entry.KeyEnv), fault)
-				problems = append(problems, yamldoc.Problem{File: f.Name, Pos: entry.at, Message: message})
+				message := fmt.Sprintf("the environment variable %s %s", entry.KeyEnv, fault)
+				problems = append(problems, yamldoc.Problem{File: f.Name, Pos: entry.keyAt, Message: message})
 			}
 		}
 		routes = append(routes, route)
@@ -160,18 +167,9 @@ func (f *File) Routes(getenv func(string) string) ([]retrydecider.Route, error) 
 func keyFault(key string) string {
 	switch {
 	case key == "":
-		return "is not set, or is empty"
+		return "is not set, or is empty; the proxy needs the route's key in it"
 	case retrydecider.CheckRouteKey(key) != nil:
 		return `must hold the key alone, with no "Bearer" and no spaces`
 	}
 	return ""
-}
-
-// describeVariable does not repeat a name that could be a pasted key, such as Groq's or Google's.
-func describeVariable(name string) string {
-	const shortestKey = 24
-	if len(name) >= shortestKey && name != strings.ToUpper(name) {
-		return "the environment variable that keyEnv names"
-	}
-	return "the environment variable " + name
 }

@@ -23,19 +23,24 @@ func Command() *cobra.Command {
 	var strict bool
 	cmd := &cobra.Command{
 		Use:   "check FILE",
-		Short: "Find the errors and likely mistakes in a policy",
+		Short: "Find the errors and likely mistakes in a policy or a routes file",
 		Long: `Load a policy as serve would. Print each error or warning with its position and a
-remedy, and each group's attempts and longest total wait.
+remedy, and each group's attempts and longest total wait. A file with the key
+"routes" is read as the proxy would, and its routes are listed.
 
 The exit status is 1 if there is an error or, under --strict, a warning.`,
 		Example: `  decider check policy.yaml
   decider check --strict policy.yaml     # in CI
-  decider check ~/.dsh/settings.yaml`,
+  decider check ~/.dsh/settings.yaml
+  decider check routes.yaml`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.FixedCompletions(cli.PolicyExtensions, cobra.ShellCompDirectiveFilterFileExt),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if args[0] == "" {
 				return cli.Usagef("the file's name is empty")
+			}
+			if data, isRoutes := readIfRoutes(args[0]); isRoutes {
+				return checkRoutes(cmd, &out, args[0], data, strict)
 			}
 			result := checkResult{File: args[0], Errors: policy.Problems{}, Warnings: policy.Problems{}, Groups: []Schedule{}}
 			if p, err := policyfile.Load(args[0]); err == nil {

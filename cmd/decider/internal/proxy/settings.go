@@ -5,13 +5,10 @@ import (
 	"io"
 	"net"
 	"net/url"
-	"path"
-	"regexp"
 	"strconv"
-)
 
-// apiVersion matches the last segment of a base URL that already names the API's version, such as v1.
-var apiVersion = regexp.MustCompile(`^(v\d\w*|openai)$`)
+	"github.com/retry-decider/decider/clients/proxy/routesfile"
+)
 
 // printSettings shows how to point the common agents and SDKs at the proxy.
 func printSettings(out io.Writer, addr net.Addr, hasTLS bool, upstream url.URL) {
@@ -28,7 +25,7 @@ func printSettings(out io.Writer, addr net.Addr, hasTLS bool, upstream url.URL) 
 	}
 	// OpenAI's clients expect the version in the base URL, and the others add it themselves.
 	versioned := base
-	if !apiVersion.MatchString(path.Base(upstream.Path)) {
+	if !routesfile.HasVersion(&upstream) {
 		versioned.Path = "/v1"
 	}
 	fmt.Fprintf(out, `

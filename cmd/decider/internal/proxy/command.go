@@ -126,5 +126,8 @@ func (s *server) loadRoutes(data []byte, local bool) error {
 				s.routes, s.listen)
 		}
 	}
+	for _, warning := range file.Warnings() {
+		s.log.Warn("routes warning", "warning", warning.String())
+	}
 	return s.proxy.SetRoutes(routes)
 }
