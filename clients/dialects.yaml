@@ -134,6 +134,10 @@ answerShapes:
   - {data.*.b64_json: filled}
   - {data.*.url: filled}
   - {embeddings: filled}
+  - {embedding: filled}
+  - {predictions: filled}
+  - {output.text: filled}
+  - {text: filled}
   - {results: filled}
 
 # A finish reason that means that the provider failed. A filter's, or a token limit's, is not one.
@@ -179,11 +183,19 @@ inferencePaths:
   # Gemini and Vertex AI
   - (:|%3[Aa])(generateContent|streamGenerateContent|generateAnswer|generateText|generateMessage)$
   - (:|%3[Aa])(countTokens|computeTokens|rawPredict|streamRawPredict|serverStreamingPredict|rank)$
-  - /v1\w*/(text:synthesize|speech:recognize)$
-  # Bedrock and SageMaker
+  - /v1\w*/(text:synthesize|speech:recognize|interactions)$
+  # Bedrock, SageMaker and Databricks. Other paths that end in /invocations run a function or an agent.
   - /model/.+/(invoke|invoke-with-response-stream|converse|converse-stream|count-tokens)$
   - /guardrail/[^/]+/version/[^/]+/apply$
-  - /endpoints/[^/]+/invocations(-response-stream)?$
+  - /(serving-)?endpoints/[^/]+/invocations(-response-stream)?$
+  # Snowflake, OCI and Vercel's gateway
+  - /cortex/inference(:|%3[Aa])complete$
+  - /actions/(chat|generateText|summarizeText|rerankText|applyGuardrails)$
+  - /ai/(language|image|reranking)-model$
+  # Perplexity, xAI, Z.ai and NVIDIA
+  - /v1/(sonar|tts|infer)$
+  - /paas/v4/layout_parsing$
+  - /v1/(genai|vlm)/[^/]+/[^/]+$
   # Cohere, Mistral, Ollama, llama.cpp, vLLM, SGLang, TGI and Triton
   - (^|/api|/v\d\w*)/(chat|generate|generate_stream|completion|infill|classify|classifications|summarize|score|ocr)$
   - /chat/classifications$
@@ -194,8 +206,10 @@ inferencePaths:
   # Hugging Face, Cloudflare, Fireworks, watsonx, Stability, ElevenLabs and Deepgram
   - /hf-inference/models/.+$
   - /ai/run/.+$
+  - /workers-ai/(run/)?(@|%40).+$
+  - /image_generation/accounts/.+$
   - /(text_to_image|text-to-image|image-to-image)$
-  - /ml/v1/text/(chat|generation)(_stream)?$
+  - /ml/v1/(deployments/[^/]+/)?text/(chat|generation)(_stream)?$
   - /stable-image/generate/\w+$
   - /text-to-speech/[^/]+(/stream)?(/with-timestamps)?$
   - /v1/speak$
@@ -214,11 +228,12 @@ embeddingPaths:
   - (:|%3[Aa])(embedContent|batchEmbedContents|embedText|batchEmbedText|predict)$
   - /pipeline/(feature-extraction|sentence-similarity)(/.+)?$
   - /(services|wenxinworkshop)/embeddings/.+$
+  - /(cortex/inference(:|%3[Aa])embed|actions/embedText|ai/embedding-model)$
 
 # Inference calls that may answer in plain text, which is blank for silence.
 transcriptionPaths:
   - /audio/(transcriptions|translations)$
-  - /v1/speech-to-text$
+  - /v1/(speech-to-text|stt)$
 
 # Where one path serves every kind of model, as Bedrock's does, the model's name shows an embedding.
 embeddingModelPattern: "[Ee]mbed|bge-"

@@ -97,6 +97,10 @@ export const ANSWER_SHAPES: readonly Shape[] = [
   [{ path: ["data", "*", "b64_json"], test: "filled", values: [] }],
   [{ path: ["data", "*", "url"], test: "filled", values: [] }],
   [{ path: ["embeddings"], test: "filled", values: [] }],
+  [{ path: ["embedding"], test: "filled", values: [] }],
+  [{ path: ["predictions"], test: "filled", values: [] }],
+  [{ path: ["output", "text"], test: "filled", values: [] }],
+  [{ path: ["text"], test: "filled", values: [] }],
   [{ path: ["results"], test: "filled", values: [] }],
 ];
 
@@ -139,10 +143,16 @@ export const INFERENCE_PATHS: readonly string[] = [
   "/v1/complete$",
   "(:|%3[Aa])(generateContent|streamGenerateContent|generateAnswer|generateText|generateMessage)$",
   "(:|%3[Aa])(countTokens|computeTokens|rawPredict|streamRawPredict|serverStreamingPredict|rank)$",
-  "/v1\\w*/(text:synthesize|speech:recognize)$",
+  "/v1\\w*/(text:synthesize|speech:recognize|interactions)$",
   "/model/.+/(invoke|invoke-with-response-stream|converse|converse-stream|count-tokens)$",
   "/guardrail/[^/]+/version/[^/]+/apply$",
-  "/endpoints/[^/]+/invocations(-response-stream)?$",
+  "/(serving-)?endpoints/[^/]+/invocations(-response-stream)?$",
+  "/cortex/inference(:|%3[Aa])complete$",
+  "/actions/(chat|generateText|summarizeText|rerankText|applyGuardrails)$",
+  "/ai/(language|image|reranking)-model$",
+  "/v1/(sonar|tts|infer)$",
+  "/paas/v4/layout_parsing$",
+  "/v1/(genai|vlm)/[^/]+/[^/]+$",
   "(^|/api|/v\\d\\w*)/(chat|generate|generate_stream|completion|infill|classify|classifications|summarize|score|ocr)$",
   "/chat/classifications$",
   "/models/.+/(generate|generate_stream|infer)$",
@@ -150,8 +160,10 @@ export const INFERENCE_PATHS: readonly string[] = [
   "/(tokenize|detokenize|tokenizer|tokenization|tokenize-text|estimate-token-count)$",
   "/hf-inference/models/.+$",
   "/ai/run/.+$",
+  "/workers-ai/(run/)?(@|%40).+$",
+  "/image_generation/accounts/.+$",
   "/(text_to_image|text-to-image|image-to-image)$",
-  "/ml/v1/text/(chat|generation)(_stream)?$",
+  "/ml/v1/(deployments/[^/]+/)?text/(chat|generation)(_stream)?$",
   "/stable-image/generate/\\w+$",
   "/text-to-speech/[^/]+(/stream)?(/with-timestamps)?$",
   "/v1/speak$",
@@ -170,12 +182,13 @@ export const EMBEDDING_PATHS: readonly string[] = [
   "(:|%3[Aa])(embedContent|batchEmbedContents|embedText|batchEmbedText|predict)$",
   "/pipeline/(feature-extraction|sentence-similarity)(/.+)?$",
   "/(services|wenxinworkshop)/embeddings/.+$",
+  "/(cortex/inference(:|%3[Aa])embed|actions/embedText|ai/embedding-model)$",
 ];
 
 // prettier-ignore
 export const TRANSCRIPTION_PATHS: readonly string[] = [
   "/audio/(transcriptions|translations)$",
-  "/v1/speech-to-text$",
+  "/v1/(speech-to-text|stt)$",
 ];
 
 // prettier-ignore

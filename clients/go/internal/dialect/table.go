@@ -83,6 +83,10 @@ var AnswerShapes = []Shape{
 	{{[]string{"data", "*", "b64_json"}, "filled", []string{}}},
 	{{[]string{"data", "*", "url"}, "filled", []string{}}},
 	{{[]string{"embeddings"}, "filled", []string{}}},
+	{{[]string{"embedding"}, "filled", []string{}}},
+	{{[]string{"predictions"}, "filled", []string{}}},
+	{{[]string{"output", "text"}, "filled", []string{}}},
+	{{[]string{"text"}, "filled", []string{}}},
 	{{[]string{"results"}, "filled", []string{}}},
 }
 
@@ -119,10 +123,16 @@ var InferencePaths = []string{
 	"/v1/complete$",
 	"(:|%3[Aa])(generateContent|streamGenerateContent|generateAnswer|generateText|generateMessage)$",
 	"(:|%3[Aa])(countTokens|computeTokens|rawPredict|streamRawPredict|serverStreamingPredict|rank)$",
-	"/v1\\w*/(text:synthesize|speech:recognize)$",
+	"/v1\\w*/(text:synthesize|speech:recognize|interactions)$",
 	"/model/.+/(invoke|invoke-with-response-stream|converse|converse-stream|count-tokens)$",
 	"/guardrail/[^/]+/version/[^/]+/apply$",
-	"/endpoints/[^/]+/invocations(-response-stream)?$",
+	"/(serving-)?endpoints/[^/]+/invocations(-response-stream)?$",
+	"/cortex/inference(:|%3[Aa])complete$",
+	"/actions/(chat|generateText|summarizeText|rerankText|applyGuardrails)$",
+	"/ai/(language|image|reranking)-model$",
+	"/v1/(sonar|tts|infer)$",
+	"/paas/v4/layout_parsing$",
+	"/v1/(genai|vlm)/[^/]+/[^/]+$",
 	"(^|/api|/v\\d\\w*)/(chat|generate|generate_stream|completion|infill|classify|classifications|summarize|score|ocr)$",
 	"/chat/classifications$",
 	"/models/.+/(generate|generate_stream|infer)$",
@@ -130,8 +140,10 @@ var InferencePaths = []string{
 	"/(tokenize|detokenize|tokenizer|tokenization|tokenize-text|estimate-token-count)$",
 	"/hf-inference/models/.+$",
 	"/ai/run/.+$",
+	"/workers-ai/(run/)?(@|%40).+$",
+	"/image_generation/accounts/.+$",
 	"/(text_to_image|text-to-image|image-to-image)$",
-	"/ml/v1/text/(chat|generation)(_stream)?$",
+	"/ml/v1/(deployments/[^/]+/)?text/(chat|generation)(_stream)?$",
 	"/stable-image/generate/\\w+$",
 	"/text-to-speech/[^/]+(/stream)?(/with-timestamps)?$",
 	"/v1/speak$",
@@ -149,11 +161,12 @@ var EmbeddingPaths = []string{
 	"(:|%3[Aa])(embedContent|batchEmbedContents|embedText|batchEmbedText|predict)$",
 	"/pipeline/(feature-extraction|sentence-similarity)(/.+)?$",
 	"/(services|wenxinworkshop)/embeddings/.+$",
+	"/(cortex/inference(:|%3[Aa])embed|actions/embedText|ai/embedding-model)$",
 }
 
 var TranscriptionPaths = []string{
 	"/audio/(transcriptions|translations)$",
-	"/v1/speech-to-text$",
+	"/v1/(speech-to-text|stt)$",
 }
 
 const EmbeddingModelPattern = "[Ee]mbed|bge-"

@@ -94,6 +94,10 @@ ANSWER_SHAPES: Final[tuple[Shape, ...]] = (
     [Condition(["data", "*", "b64_json"], "filled", [])],
     [Condition(["data", "*", "url"], "filled", [])],
     [Condition(["embeddings"], "filled", [])],
+    [Condition(["embedding"], "filled", [])],
+    [Condition(["predictions"], "filled", [])],
+    [Condition(["output", "text"], "filled", [])],
+    [Condition(["text"], "filled", [])],
     [Condition(["results"], "filled", [])],
 )
 
@@ -130,10 +134,16 @@ INFERENCE_PATHS: Final[tuple[str, ...]] = (
     "/v1/complete$",
     "(:|%3[Aa])(generateContent|streamGenerateContent|generateAnswer|generateText|generateMessage)$",
     "(:|%3[Aa])(countTokens|computeTokens|rawPredict|streamRawPredict|serverStreamingPredict|rank)$",
-    "/v1\\w*/(text:synthesize|speech:recognize)$",
+    "/v1\\w*/(text:synthesize|speech:recognize|interactions)$",
     "/model/.+/(invoke|invoke-with-response-stream|converse|converse-stream|count-tokens)$",
     "/guardrail/[^/]+/version/[^/]+/apply$",
-    "/endpoints/[^/]+/invocations(-response-stream)?$",
+    "/(serving-)?endpoints/[^/]+/invocations(-response-stream)?$",
+    "/cortex/inference(:|%3[Aa])complete$",
+    "/actions/(chat|generateText|summarizeText|rerankText|applyGuardrails)$",
+    "/ai/(language|image|reranking)-model$",
+    "/v1/(sonar|tts|infer)$",
+    "/paas/v4/layout_parsing$",
+    "/v1/(genai|vlm)/[^/]+/[^/]+$",
     "(^|/api|/v\\d\\w*)/(chat|generate|generate_stream|completion|infill|classify|classifications|summarize|score|ocr)$",
     "/chat/classifications$",
     "/models/.+/(generate|generate_stream|infer)$",
@@ -141,8 +151,10 @@ INFERENCE_PATHS: Final[tuple[str, ...]] = (
     "/(tokenize|detokenize|tokenizer|tokenization|tokenize-text|estimate-token-count)$",
     "/hf-inference/models/.+$",
     "/ai/run/.+$",
+    "/workers-ai/(run/)?(@|%40).+$",
+    "/image_generation/accounts/.+$",
     "/(text_to_image|text-to-image|image-to-image)$",
-    "/ml/v1/text/(chat|generation)(_stream)?$",
+    "/ml/v1/(deployments/[^/]+/)?text/(chat|generation)(_stream)?$",
     "/stable-image/generate/\\w+$",
     "/text-to-speech/[^/]+(/stream)?(/with-timestamps)?$",
     "/v1/speak$",
@@ -160,11 +172,12 @@ EMBEDDING_PATHS: Final[tuple[str, ...]] = (
     "(:|%3[Aa])(embedContent|batchEmbedContents|embedText|batchEmbedText|predict)$",
     "/pipeline/(feature-extraction|sentence-similarity)(/.+)?$",
     "/(services|wenxinworkshop)/embeddings/.+$",
+    "/(cortex/inference(:|%3[Aa])embed|actions/embedText|ai/embedding-model)$",
 )
 
 TRANSCRIPTION_PATHS: Final[tuple[str, ...]] = (
     "/audio/(transcriptions|translations)$",
-    "/v1/speech-to-text$",
+    "/v1/(speech-to-text|stt)$",
 )
 
 EMBEDDING_MODEL_PATTERN: Final = "[Ee]mbed|bge-"
