@@ -10,15 +10,27 @@ var Features = []string{
 	"hooks", "retry", "decide", "cancel", "oneShot", "options", "timeout", "routes", "ownKeyFailover",
 }
 
+// Extras are the config fields that only some adapters take.
+var Extras = []string{"stallTimeoutMs", "wholeStreams"}
+
 // hookKeys are the observations that come from hooks.
 var hookKeys = []string{"hooks", "retries", "held"}
 
-func checkFeatures(names []string) error {
+func checkNames(names, known []string) error {
 	var problems []error
 	for _, name := range names {
-		problems = append(problems, oneOf(Features...)(name))
+		problems = append(problems, oneOf(known...)(name))
 	}
 	return errors.Join(problems...)
+}
+
+// applies reports whether a scenario is for the suite's adapter.
+func (s Suite) applies(sc scenario) bool {
+	hasFeature := func(feature string) bool { return !slices.Contains(s.Without, feature) }
+	missesExtra := func(extra string) bool { return sc.Config[extra] != nil && !slices.Contains(s.With, extra) }
+	return !slices.ContainsFunc(s.Without, sc.needs) &&
+		!slices.ContainsFunc(sc.Lacks, hasFeature) &&
+		!slices.ContainsFunc(Extras, missesExtra)
 }
 
 // needs reports whether a scenario cannot run without a feature.

@@ -12,6 +12,9 @@ retry:
       policy: {delayStrategy: fixed, baseDelayMs: 60000}
     - name: resumable
       policy: {resumeFromLastToken: true}
+    - name: lined
+      policy: {line: true, maxRetries: 1}
   contextPolicies:
+    lined: lined
     patient: patient
     resumable: resumable

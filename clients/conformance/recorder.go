@@ -72,7 +72,11 @@ func (r *recorder) Decide(ctx context.Context, question *deciderv1.DecideRequest
 
 func (r *recorder) Report(ctx context.Context, report *deciderv1.ReportRequest) (*deciderv1.ReportResponse, error) {
 	r.waitIfHung(ctx)
-	answer, err := r.upstream.Report(ctx, report)
+	if r.hung.Load() {
+		return nil, ctx.Err()
+	}
+	// A report that has come this far counts, even if the client tires of waiting for its receipt.
+	answer, err := r.upstream.Report(context.WithoutCancel(ctx), report)
 	if err == nil {
 		r.mu.Lock()
 		r.reports = append(r.reports, report)

@@ -32,6 +32,8 @@ type scenario struct {
 	Name string
 	// Needs lists the features that the scenario needs, beyond those that its fields show.
 	Needs []string
+	// Lacks lists features that the adapter must not have.
+	Lacks []string
 	// Builtin makes the decider use the built-in policy in place of policy.yaml.
 	Builtin bool
 	// Serve gives the scenario deciders of its own, with no recorder before them: one list of flags for each.

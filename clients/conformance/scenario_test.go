@@ -31,6 +31,7 @@ func TestAFaultyScenarioIsRefused(t *testing.T) {
 		"steps: [{resume: first, " + sound + "}]":                "no earlier call",
 		"serve: [[]], steps: [{expect: {asked: []}}]":            "no recorder",
 		"needs: [hoks], steps: [{" + sound + "}]":                "hoks",
+		"lacks: [hoks], steps: [{" + sound + "}]":                "hoks",
 		"config: {routes: [{nam: a}]}, steps: [{" + sound + "}]": "nam",
 	} {
 		_, err := parseScenarios("test.yaml", []byte("- {name: test, "+fields+"}"))

@@ -20,6 +20,7 @@ var (
 
 	configSchema = record(map[string]schema{
 		"addr": text, "token": text, "ca": text, "cert": text, "key": text, "timeoutMs": number,
+		"stallTimeoutMs": number, "wholeStreams": flag,
 		"routes": listOf(record(map[string]schema{
 			"name": text, "url": text, "key": text, "model": text, "contextTokens": number,
 		})),

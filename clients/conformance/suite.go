@@ -24,6 +24,8 @@ type Suite struct {
 	Adapter []string
 	// Without lists the [Features] that the adapter lacks.
 	Without []string
+	// With lists the [Extras] that it takes.
+	With []string
 	// Include chooses scenarios by name.
 	Include func(name string) bool
 }
@@ -31,12 +33,12 @@ type Suite struct {
 // Run runs the scenarios concurrently, and describes each failure on out.
 func (s Suite) Run(out io.Writer) error {
 	scenarios, err := loadScenarios()
-	if err := errors.Join(err, checkFeatures(s.Without)); err != nil {
+	if err := errors.Join(err, checkNames(s.Without, Features), checkNames(s.With, Extras)); err != nil {
 		return err
 	}
 	scenarios = slices.DeleteFunc(scenarios, func(sc scenario) bool { return !s.Include(sc.Name) })
 	chosen := len(scenarios)
-	scenarios = slices.DeleteFunc(scenarios, func(sc scenario) bool { return slices.ContainsFunc(s.Without, sc.needs) })
+	scenarios = slices.DeleteFunc(scenarios, func(sc scenario) bool { return !s.applies(sc) })
 	if len(scenarios) == 0 {
 		return errors.New("no scenario is chosen")
 	}

@@ -14,7 +14,7 @@ func (s scenario) validate() error {
 	if s.Name == "" || len(s.Steps) == 0 {
 		return errors.New("a scenario needs a name and steps")
 	}
-	if err := errors.Join(checkFeatures(s.Needs), configSchema(s.Config)); err != nil {
+	if err := errors.Join(checkNames(s.Needs, Features), checkNames(s.Lacks, Features), configSchema(s.Config)); err != nil {
 		return err
 	}
 	if len(s.Steps[len(s.Steps)-1].Expect) == 0 {

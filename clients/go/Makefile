@@ -6,7 +6,7 @@ include ../../tools.mk
 # own, so that an application does not inherit the SDKs.
 test:
 	go build $(RACE) -o $(ROOT)/bin/go-adapter ./internal/adapter
-	go run ../conformance/cmd/run -decider $(DECIDER) -- $(ROOT)/bin/go-adapter
+	go run ../conformance/cmd/run -decider $(DECIDER) -with stallTimeoutMs,wholeStreams -- $(ROOT)/bin/go-adapter
 	go test -C sdktest $(RACE) -count=1 . -decider $(DECIDER)
 
 # Apart from `test`, since the SDKs take minutes to compile for the race detector.

@@ -76,7 +76,7 @@
 
 - name: a replica that hangs costs no decision
   needs: [timeout]
-  config: {addr: "$ADDR,$UPSTREAM", timeoutMs: 4000}
+  config: {addr: "$ADDR,$UPSTREAM"}
   steps:
     - {<<: *decided, repeat: 3}
     - {<<: *decided, repeat: 2, decider: hang}

@@ -83,16 +83,19 @@
 
 - name: a call that waits is counted by the others
   steps:
-    - call: {provider: a}
-      replies: [{status: 429, headers: {retry-after: "3"}}, {}]
+    - name: waiting
+      call: {provider: a, context: {patient: "true"}}
+      replies: [{error: overloaded}]
       when: {retries: [{}]}
       then: continue
     - call: {provider: a}
       replies: [{error: auth}]
+      eventually: true # The hook runs just before the wait begins.
       expect: {asked: [{waiting: 1}]}
     - call: {provider: b}
       replies: [{error: auth}]
       expect: {asked: [{waiting: 0}]}
+    - {resume: waiting, then: cancel, expect: {attempts: 1, error: "~."}}
 
 - name: a gzipped body
   steps:

@@ -1,21 +1,18 @@
-# The line, under the built-in policy. A call whose deadline is shorter than the named wait fails at once, and still
-# closes the line. That lets a scenario close a line for a long time and leave no call running.
+# The line. A call that is given up still closes it, which lets a scenario close a line and leave no call running.
 - name: a new call waits out a named wait, and is not sent only to be refused
-  builtin: true
   steps:
     - &closeBriefly
       name: refused
-      call: {deadlineMs: 2900}
-      replies: [{status: 429, headers: {retry-after: "3"}}]
+      call: &lined {context: {lined: "true"}}
+      replies: [{status: 500}, {status: 429, headers: {retry-after: "3"}}]
       expect:
-        asked: [{line: {}}]
-        answers: [{closeLine: {holdMs: '~^\d{4}$'}}]
-        decision: {reason: REASON_DEADLINE}
+        asked: [{line: {}}, {line: {}}]
+        answers: [{closeLine: null}, {closeLine: {holdMs: '~^\d{4}$'}}]
+        decision: {reason: REASON_RETRIES_EXHAUSTED}
     - notBefore: {call: refused, afterMs: 3000}
       expect: {attempts: 1, status: 200, asked: [], retries: []}
 
 - name: a scout that is not refused lets the others follow before it has its answer
-  builtin: true
   steps:
     - *closeBriefly
     - {name: scout, replies: [{fault: pause}], when: {attempts: 1}, then: continue}
@@ -23,10 +20,10 @@
     - {resume: scout, then: release, expect: {attempts: 1, status: 200}}
 
 - name: a scout that is refused closes the line again
-  builtin: true
   steps:
     - *closeBriefly
     - name: scout
+      call: *lined
       replies: [{status: 429, headers: {retry-after: "2"}}, {}]
       when: {answers: [{closeLine: {}}], retries: [{}]}
       then: continue
@@ -69,9 +66,8 @@
       expect: {attempts: 0, error: "~.", asked: []}
 
 - name: the wrapper's calls share a line if they name a provider
-  builtin: true
   steps:
-    - {<<: *closeBriefly, call: {via: retry, provider: acme, deadlineMs: 2900}, expect: {error: "~.", attempts: 1}}
+    - {<<: *closeBriefly, call: {<<: *lined, via: retry, provider: acme}, expect: {error: "~.", attempts: 2}}
     - call: {via: retry, provider: acme}
       notBefore: {call: refused, afterMs: 3000}
       expect: {attempts: 1, status: 200}

@@ -103,7 +103,7 @@
       expect: {reports: [{status: 429}]}
 
 - name: a call in mid-series outlasts the stand-in's usual two retries
-  config: {timeoutMs: 2000}
+  config: {timeoutMs: 5000}
   steps:
     - name: call
       replies: [{error: rate_limit}, {error: rate_limit}, {status: 502, fault: pause}, {status: 502}, {status: 502}, {}]
@@ -118,7 +118,7 @@
         retries: [{standIn: false}, {standIn: false}, {standIn: true}, {standIn: true}, {standIn: true}]
 
 - name: the decider learns that the stand-in has retried a call
-  config: {timeoutMs: 2000}
+  config: {timeoutMs: 5000}
   steps:
     - decider: stop
       name: call

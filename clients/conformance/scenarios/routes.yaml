@@ -134,6 +134,28 @@
   steps:
     - {<<: *emptyAccount, replies: [{error: auth}, {}]}
 
+- name: a junk key borrows no other
+  lacks: [ownKeyFailover]
+  builtin: true
+  config: *routes
+  steps:
+    - replies: [{error: auth}, {}]
+      expect: {status: 401, sent: [*main]}
+
+- name: silence moves on
+  builtin: true
+  config: {<<: *routes, stallTimeoutMs: 3000}
+  steps:
+    - replies: [{fault: pause}, {stream: [open, pause]}, {stream: [open, text, close]}]
+      expect: {status: 200, route: other, sent: [*main, *main, *other]}
+
+- name: whole streams hide a cut
+  builtin: true
+  config: {<<: *routes, wholeStreams: true}
+  steps:
+    - replies: [{stream: [open, text]}, {stream: [open, text, error]}, {stream: [open, text, close]}]
+      expect: {status: 200, route: other, sent: [*main, *main, *other], asked: [&unseen {outputStarted: false}, *unseen]}
+
 - name: a call that is no inference call uses only the first route
   builtin: true
   config: *routes

@@ -18,6 +18,8 @@ func main() {
 	flag.TextVar(&skip, "skip", regexp.MustCompile("^$"), "skip the scenarios whose names match this `regexp`")
 	without := flag.String("without", "",
 		"the `features` that the adapter lacks, with commas between them: "+strings.Join(conformance.Features, ", "))
+	with := flag.String("with", "",
+		"the `extras` that the adapter takes, with commas between them: "+strings.Join(conformance.Extras, ", "))
 	flag.Parse()
 	if flag.NArg() == 0 {
 		fmt.Fprintln(os.Stderr, "usage: run [flags] -- ADAPTER [ARG...]")
@@ -27,11 +29,16 @@ func main() {
 	suite := conformance.Suite{
 		Decider: *decider,
 		Adapter: flag.Args(),
-		Without: strings.FieldsFunc(*without, func(r rune) bool { return r == ',' }),
+		Without: splitList(*without),
+		With:    splitList(*with),
 		Include: func(name string) bool { return run.MatchString(name) && !skip.MatchString(name) },
 	}
 	if err := suite.Run(os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
+}
+
+func splitList(list string) []string {
+	return strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
 }

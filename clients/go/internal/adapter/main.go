@@ -26,8 +26,9 @@ type command struct {
 	DeadlineMs                             int
 	Config                                 struct {
 		retrydecider.Config
-		TimeoutMs int
-		Routes    []retrydecider.Route
+		TimeoutMs, StallTimeoutMs int
+		WholeStreams              bool
+		Routes                    []retrydecider.Route
 	}
 	Facts struct {
 		retrydecider.Failure
@@ -57,6 +58,8 @@ func main() {
 		if err == nil && clients[c.Client] == nil {
 			c.Config.Timeout = time.Duration(c.Config.TimeoutMs) * time.Millisecond
 			c.Config.Hooks, c.Config.Defaults.Routes = hooks, c.Config.Routes
+			c.Config.Defaults.StallTimeout = time.Duration(c.Config.StallTimeoutMs) * time.Millisecond
+			c.Config.Defaults.WholeStreams = c.Config.WholeStreams
 			clients[c.Client], err = retrydecider.New(c.Config.Config)
 		}
 		if err != nil {
