@@ -25,7 +25,7 @@ test: $(INSTALLED) mock-provider conformance
 
 conformance: $(INSTALLED)
 	$(CONFORMANCE) -- $(ADAPTER) asyncio httpx2
-	$(CONFORMANCE) -skip '^cancel' -- $(ADAPTER) blocking httpx
+	$(CONFORMANCE) -without cancel -- $(ADAPTER) blocking httpx
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check

@@ -9,7 +9,7 @@ import ssl
 import sys
 import threading
 
-from retry_decider import Decider, call_options, decision_of
+from retry_decider import Decider, Route, call_options, decision_of, route_of
 
 BLOCKING = sys.argv[1] == "blocking"
 httpx = importlib.import_module(sys.argv[2])
@@ -28,11 +28,13 @@ OPTIONS = {
     "provider": "provider",
     "model": "model",
     "context": "context",
+    "idempotent": "idempotent",
     "nonIdempotent": "non_idempotent",
     "deadlineMs": "deadline_ms",
 }
-FACTS = {name: name for name in ("status", "body", "headers", "error", "attempt")}
+FACTS = {name: name for name in ("status", "body", "headers", "error", "attempt", "history")}
 FACTS["outputStarted"] = "output_started"
+ROUTE = {name: name for name in ("name", "url", "key", "model")} | {"contextTokens": "context_tokens"}
 
 stdout_lock = threading.Lock()
 
@@ -43,7 +45,8 @@ def rename(given, names):
 
 class Clients:
     def __init__(self, config):
-        self.decider = Decider(**rename(config, CONFIG))
+        routes = [Route(**rename(route, ROUTE)) for route in config.get("routes", ())]
+        self.decider = Decider(routes=routes, **rename(config, CONFIG))
         base = httpx.Client if BLOCKING else httpx.AsyncClient
         self.http = (self.decider.http_client if BLOCKING else self.decider.async_http_client)(base, **HTTP)
         self.plain = base(**HTTP)
@@ -66,6 +69,7 @@ class Call:
 
         return call_options(
             before_request=functools.partial(tell, "beforeRequest"),
+            on_held=functools.partial(tell, "held"),
             on_success=functools.partial(tell, "onSuccess"),
             on_retry_started=functools.partial(tell, "retryStarted"),
             on_retry_scheduled=self.on_retry_scheduled,
@@ -151,6 +155,8 @@ class Call:
             fields |= {"status": self.response.status_code, "headers": dict(self.response.headers)}
         if error:
             fields["error"] = repr(error)
+        if route := route_of(error) or route_of(self.response):
+            fields["route"] = route
         if decision := self.decision or decision_of(error) or decision_of(self.response):
             fields["decision"] = {
                 "action": f"ACTION_{decision.action.upper()}",
@@ -159,6 +165,11 @@ class Call:
                 "delayMs": decision.delay_ms,
                 "resume": decision.resume,
                 "standIn": decision.stand_in,
+                "scope": f"SCOPE_{decision.scope.upper()}",
+                "history": decision.history,
+                "uncertain": decision.uncertain,
+                "route": decision.route,
+                "message": decision.message,
             }
         self.emit("done", **fields)
 

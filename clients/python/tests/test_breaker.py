@@ -16,14 +16,15 @@ def test_the_breaker_opens_refuses_and_recovers(decider, script):
     breaker = example["breaker"]
     breaker.fail_max = 2
     outage = script({"error": "overloaded"}, {"error": "overloaded"}, {})
+    url = f"{outage.url}/chat/completions"
 
     with example["guarded"].http_client() as http:
-        response = http.post(outage.url)
+        response = http.post(url)
         assert (response.status_code, decision_of(response).reason) == (503, "circuit_open")
         with pytest.raises(pybreaker.CircuitBreakerError):
-            http.post(outage.url)
+            http.post(url)
         assert len(outage.requests) == 2
 
         breaker.reset_timeout = 0
-        assert http.post(outage.url).status_code == 200
+        assert http.post(url).status_code == 200
         assert breaker.current_state == "closed"

@@ -8,7 +8,8 @@ import pytest
 from retry_decider import Decider, call_options, decision_of
 from retry_decider._counters import Counters
 from retry_decider._errors import describe
-from retry_decider._facts import allowed_headers, clip
+from retry_decider._messages import allowed_headers
+from retry_decider._text import clip
 
 
 def failing(*errors):
@@ -45,18 +46,14 @@ def test_half_a_key_pair_is_refused(tmp_path, monkeypatch):
         Decider()
 
 
-@pytest.mark.parametrize(
-    "facts", [{"attempt": 0}, {"attempt": 1, "status": 42}, {"attempt": 1, "status": "429"}]
-)
+@pytest.mark.parametrize("facts", [{"attempt": 0}, {"attempt": 1, "status": 42}, {"attempt": 1, "status": "429"}])
 def test_bad_facts_are_refused(decider, facts):
     with pytest.raises(ValueError, match=list(facts)[-1]):
         decider.decide(**facts)
 
 
 def test_decide_takes_any_text_and_explains(decider):
-    decision = decider.decide(
-        "\ud800", attempt=1, status=503, body=b"\xff" * 2**21, model="\udc80", explain=True
-    )
+    decision = decider.decide("\ud800", attempt=1, status=503, body=b"\xff" * 2**21, model="\udc80", explain=True)
     assert (decision.action, decision.max_retries, decision.stand_in) == ("retry", 3, False)
     assert decision.trace[0].stage == "classify"
 
@@ -163,9 +160,9 @@ def test_counters_forget_old_seconds_and_idle_providers():
     counters = Counters(lambda: now)
     for now in range(15):
         counters.record("a", failed=now % 2 == 0)
-    assert counters.read("a") == (0, 10, 5)
+    assert tuple(counters.read("a").values()) == (0, 10, 5)
     now = 23
-    assert counters.read("a") == (0, 1, 1)
+    assert tuple(counters.read("a").values()) == (0, 1, 1)
     for provider in range(256):
         counters.record(str(provider), failed=True)
-    assert counters.read("a") == (0, 0, 0)
+    assert tuple(counters.read("a").values()) == (0, 0, 0)

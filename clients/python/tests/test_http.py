@@ -10,6 +10,8 @@ import pytest
 
 from retry_decider import call_options, decision_of
 
+CHAT = "/chat/completions"
+
 
 @pytest.fixture(params=[httpx, httpx2], ids=lambda module: module.__name__)
 def flavour(request):
@@ -45,14 +47,14 @@ def test_a_stream_that_is_read_whole_is_retried_since_none_of_it_was_seen(http, 
 
 
 def test_a_streamed_response_keeps_its_duration(http, script):
-    with http.stream("POST", script({"gzip": True}).url) as response:
+    with http.stream("POST", script({"gzip": True}).url + CHAT) as response:
         assert b"Hello" in response.read()
     assert response.elapsed.total_seconds() > 0
 
 
 def test_a_streamed_json_array_stays_a_stream(http, script):
     array = script({"stream": ['[{"a":1}', "pause", "]"], "headers": {"content-type": "application/json"}})
-    with http.stream("POST", array.url) as response:
+    with http.stream("POST", array.url + CHAT) as response:
         assert next(response.iter_bytes()) == b'[{"a":1}'
 
 
@@ -89,10 +91,8 @@ def test_a_refused_connection_is_safe_to_retry_for_any_call(decider, flavour):
 
 def test_an_asyncio_timeout_is_not_taken_for_a_cancellation(decider, flavour, script):
     async def post():
-        async with decider.async_http_client(
-            flavour.AsyncClient, timeout=flavour.Timeout(30, read=0.05)
-        ) as http:
-            await http.post(script({"fault": "pause"}).url, json={"model": "fragile-1"})
+        async with decider.async_http_client(flavour.AsyncClient, timeout=flavour.Timeout(30, read=0.05)) as http:
+            await http.post(script({"fault": "pause"}).url + CHAT, json={"model": "fragile-1"})
 
     with pytest.raises(flavour.TimeoutException) as raised:
         asyncio.run(post())
@@ -101,12 +101,12 @@ def test_an_asyncio_timeout_is_not_taken_for_a_cancellation(decider, flavour, sc
 
 
 def test_a_silent_opening_is_handed_on_in_time(decider, flavour, script, monkeypatch):
-    monkeypatch.setattr("retry_decider._read_ahead.HOLD_S", 0.05)
+    monkeypatch.setattr("retry_decider._dialects.MAX_HELD_MS", 50)
 
     async def read(finish):
         slow = script({"stream": ["open", "pause", "text", "close"]})
         http = decider.async_http_client(flavour.AsyncClient, timeout=30)
-        async with http, http.stream("POST", slow.url) as response:
+        async with http, http.stream("POST", slow.url + CHAT) as response:
             if finish:
                 slow.release()
                 assert (await response.aread()).count(b"data:") == 4
@@ -135,7 +135,7 @@ def test_a_refused_retry_ends_with_the_providers_response(http, script):
         if attempt.attempt > 1:
             raise RuntimeError("no")
 
-    url = script({"error": "overloaded"}).url
+    url = script({"error": "overloaded"}).url + CHAT
     with call_options(before_request=refuse_retries), http.stream("POST", url) as response:
         assert b"server_is_overloaded" in response.read()
     assert decision_of(response).reason == "circuit_open"

@@ -16,12 +16,19 @@ import pytest
 
 from retry_decider import Decider
 
+# A shell starts a background job with SIGINT ignored, and Python then leaves it so.
+PRELUDE = """
+import signal
+from retry_decider import Decider
+signal.signal(signal.SIGINT, signal.default_int_handler)
+decider = Decider(timeout_ms=20_000)
+"""
+
 
 @contextmanager
 def python(address, source):
     """A process of its own, where `decider` is ready."""
-    prelude = "from retry_decider import Decider\ndecider = Decider(timeout_ms=20_000)\n"
-    command = [sys.executable, "-c", prelude + textwrap.dedent(source)]
+    command = [sys.executable, "-c", PRELUDE + textwrap.dedent(source)]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen(command, env=os.environ | {"DECIDER_ADDR": address}, text=True, **pipes) as process:
         try:

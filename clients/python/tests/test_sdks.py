@@ -79,9 +79,7 @@ def test_rides_out_a_rate_limit(sdk, script, stream):
 @pytest.mark.parametrize("stream", [False, True])
 def test_stops_at_once_on_an_empty_account(sdk, script, stream):
     broke = script({"error": "no_credit"})
-    with pytest.raises(
-        openai.RateLimitError if sdk.module is openai else anthropic.BadRequestError
-    ) as raised:
+    with pytest.raises(openai.RateLimitError if sdk.module is openai else anthropic.BadRequestError) as raised:
         sdk.ask(broke, stream)
     assert len(broke.requests) == 1
     assert raised.value.response.json()["error"]["message"] in str(raised.value)

@@ -1,13 +1,14 @@
-"""Retries failed model calls when, and only when, the decider service says so.
+"""Retries failed model calls when, and only when, the decider says so.
 
-decider = Decider()
-client = OpenAI(http_client=decider.http_client(), max_retries=0)
+decider = Decider(policy="builtin")
+client = decider.wrap(OpenAI())
 """
 
+from ._call import current_attempt
 from ._decider import Decider
-from ._errors import decision_of
+from ._errors import decision_of, route_of
 from ._options import Options, call_options
-from ._types import Attempt, Decision, Failure, Retry, TraceStep
+from ._types import Attempt, Decision, Failure, Retry, Route, RouteOutcome, TraceStep
 
 __all__ = [
     "Attempt",
@@ -16,7 +17,11 @@ __all__ = [
     "Failure",
     "Options",
     "Retry",
+    "Route",
+    "RouteOutcome",
     "TraceStep",
     "call_options",
+    "current_attempt",
     "decision_of",
+    "route_of",
 ]

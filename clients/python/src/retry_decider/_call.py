@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import inspect
-import math
 import os
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from ._client import Client, log
-from ._errors import Reply, attach, describe, follows_output
-from ._facts import MAX_BODY_BYTES, Facts, allowed_headers, clip, to_uint32
-from ._options import Options, resolve
+from ._dispatcher import Message
+from ._errors import attach, never_connected
+from ._lines import Ticket
+from ._messages import decide_request
+from ._options import Options, resolve, skips_waits
+from ._router import Router, Target
 from ._runtime import Runtime
+from ._stand_in import StandInState
+from ._telemetry import add_event
 from ._types import Attempt, Decision, Failure, Retry
 
 
@@ -27,10 +31,12 @@ class Outcome:
     """What the application gets. A failure has one too if it is a response."""
     error: Exception | None = None
     """What the application gets if there is no value."""
-    reply: Reply | None = None
+    failure: Failure | None = None
     """None on a success."""
+    response: Any = None
+    """The httpx response behind the value or the error, if the HTTP layer saw one."""
     release: Callable[[], Awaitable[None]] | None = None
-    """Frees the connection that `value` holds."""
+    """Frees the connection that the response holds."""
     decision: Decision | None = None
     """The fail that ended the call."""
 
@@ -47,10 +53,8 @@ class Outcome:
 class Work(Protocol):
     """What is retried."""
 
-    async def attempt(self) -> Outcome: ...
-
-    def model(self) -> str:
-        """The model's name, or "". It is asked for only after a failure."""
+    async def attempt(self) -> Outcome:
+        """Make one attempt at the call's `target`. The first calls `begin` and `wait_to_start` before it."""
 
     def replayable(self) -> bool: ...
 
@@ -58,151 +62,205 @@ class Work(Protocol):
 class Call:
     """One call, over all its attempts."""
 
-    def __init__(self, client: Client, defaults: Options, runtime: Runtime, provider: str = "") -> None:
+    def __init__(self, client: Client, defaults: Options, runtime: Runtime) -> None:
         self.client = client
         self.runtime = runtime
-        self.started = time.monotonic()
-        self.attempt = 1
+        self.began = time.monotonic()
+        self.options, self.deadline = resolve(defaults)
+        self.has_begun = False
         self.output_started = False
-        self._options, self.deadline = resolve(defaults)
-        self._request_id = self._options.get("request_id") or os.urandom(16).hex()
-        self._provider = self._options.get("provider") or provider
-        self._model = self._options.get("model") or ""
-        self._retried: tuple[Facts, Decision] | None = None
+        self._attempt = 1
+        self._request_id = self.options.get("request_id") or os.urandom(16).hex()
+        self._router = Router([self.own_target()], None)
+        self._safe_to_replay = True
+        self._skips_waits = skips_waits(self.options)
+        self._skipped_s = 0.0
+        self._was_held = False
+        self._history = ""
+        self._stand_in_retries = 0
+        self._mid_series = False
+        self._retried: tuple[Message, Decision] | None = None
+        self._kept: Outcome | None = None
+
+    @property
+    def target(self) -> Target:
+        return self._router.target
+
+    def own_target(self, provider: str = "", model: str = "", **rest: Any) -> Target:
+        """Where the call goes if it has no routes. Its options win over what its request says."""
+        provider, model = self.options.get("provider") or provider, self.options.get("model") or model
+        return Target(provider=provider, model=model, **rest)
+
+    def begin(self, targets: Sequence[Target], *, uses_lines: bool, safe_to_replay: bool = True) -> None:
+        """Say where the call may go, and join a line."""
+        self.has_begun = True
+        self._safe_to_replay = safe_to_replay
+        ticket = None
+        if uses_lines and not self._skips_waits:
+            context = {str(key): str(value) for key, value in self.options.get("context", {}).items()}
+            ticket = Ticket(self.client.lines, self.began, self.deadline, context)
+        self._router = Router(targets, ticket, can_move=uses_lines)
+        self._router.join()
+
+    def is_held(self) -> bool:
+        return self._router.is_held()
+
+    async def wait_to_start(self) -> None:
+        """Return when the first attempt may be sent. Raises what `before_request` does."""
+        await self._router.wait_for_turn(self.runtime, self._on_held)
+        await self._call_hook(self.options.get("before_request"), self.current_attempt())
 
     async def run(self, work: Work) -> Outcome:
-        if hook := self._options.get("before_request"):
-            await self._call_hook(hook, Attempt(**self._identity()))
-        while True:
-            outcome = await work.attempt()
-            try:
-                if not await self._conclude(work, outcome):
-                    return outcome
-            except BaseException:
-                await outcome.discard()
-                raise
+        try:
+            while True:
+                outcome = await work.attempt()
+                try:
+                    final = await self._conclude(work, outcome)
+                except BaseException:
+                    await outcome.discard()
+                    raise
+                if final:
+                    return final
+        finally:
+            self._router.leave()
 
-    def facts(
-        self,
-        reply: Reply,
-        error: BaseException | str | None,
-        *,
-        retry_after: str = "",
-        output_started: bool = False,
-        circuit_open: bool = False,
-        explain: bool = False,
-    ) -> Facts:
-        now = time.monotonic()
-        waiting, attempts, failures = self.client.counters.read(self._provider)
-        context = self._options.get("context", {})
-        return Facts(
-            attempt=self.attempt,
-            status=reply.status,
-            headers=allowed_headers(reply.headers),
-            body=clip(reply.body, MAX_BODY_BYTES),
-            error="" if error is None else describe(error),
-            retry_after=clip(retry_after),
-            request_id=clip(self._request_id),
-            provider=clip(self._provider),
-            model=clip(self._model),
-            context={clip(key): clip(value) for key, value in context.items()},
-            elapsed_ms=to_uint32((now - self.started) * 1000),
-            remaining_ms=None if self.deadline == math.inf else to_uint32((self.deadline - now) * 1000),
-            output_started=bool(output_started)
-            or (isinstance(error, BaseException) and follows_output(error)),
-            non_idempotent=bool(self._options.get("non_idempotent")),
-            circuit_open=bool(circuit_open),
-            waiting=waiting,
-            recent_attempts=attempts,
-            recent_failures=failures,
-            explain=explain,
+    def current_attempt(self) -> Attempt:
+        return Attempt(
+            request_id=self._request_id,
+            attempt=self._attempt,
+            provider=self.target.provider,
+            model=self.target.model,
+            context=self.options.get("context", {}),
+            route=self.target.route,
         )
 
-    async def _conclude(self, work: Work, outcome: Outcome) -> bool:
-        """Act on an attempt's outcome. True means that the next attempt is due now."""
-        if self._retried:
-            self.client.report(*self._retried, success=outcome.reply is None)
-        if outcome.decision:  # An inner layer gave up, and to go on would multiply its retries.
-            return False
-        self.client.counters.record(self._provider, failed=outcome.reply is not None)
-        if outcome.reply is None:
-            if hook := self._options.get("on_success"):
-                await self._notify(hook, Attempt(**self._identity()))
-            return False
-
-        facts, decision = await self._decide(work, outcome.reply, outcome.error)
-        if decision.action == "retry":
-            self._retried = facts, decision
-            await outcome.discard()
-            await self._wait(facts, decision)
-            self.attempt += 1
-            if await self._notify(self._options.get("before_request"), Attempt(**self._identity())):
-                return True
-            decision = _overrule(decision, "circuit_open", "the before_request hook refused the retry")
-        outcome.decision = decision
-        if outcome.error is not None:
-            attach(decision, vars(outcome.error))
-        log.info("request %r failed for good: %s", facts.request_id, decision.message)
-        return False
-
-    async def _decide(self, work: Work, reply: Reply, error: Exception | None) -> tuple[Facts, Decision]:
-        self._model = self._model or work.model()
-        body = clip(reply.body, MAX_BODY_BYTES)
-        failure = Failure(
-            **self._identity(), status=reply.status, headers=reply.headers, body=body, error=error
-        )
-        await self._notify(self._options.get("on_error"), failure)
-        facts = self.facts(
-            reply,
-            error,
-            circuit_open=failure.circuit_open,
+    def complete(self, failure: Failure) -> Failure:
+        """Add what the call knows to the facts of its attempt."""
+        attempt = self.current_attempt()
+        attempt.provider = attempt.provider or failure.provider
+        attempt.model = attempt.model or failure.model
+        now = time.monotonic() + self._skipped_s
+        is_safe = self._safe_to_replay or self.options.get("idempotent")
+        return replace(
+            failure,
+            **vars(attempt),
+            history=self._history,
+            elapsed_ms=(now - self.began) * 1000,
+            remaining_ms=(self.deadline - now) * 1000,
+            non_idempotent=bool(self.options.get("non_idempotent")) or not is_safe,
             output_started=failure.output_started or self.output_started,
         )
-        decision = await self.client.decide(facts, self.runtime)
+
+    async def _conclude(self, work: Work, outcome: Outcome) -> Outcome | None:
+        """Act on an attempt's outcome. Returns what the application gets, or None if a retry is due now."""
+        if self._retried:
+            self.client.report(*self._retried, success=outcome.failure is None)
+        if outcome.decision:  # An inner layer gave up, and to go on would multiply its retries.
+            return outcome
+        self.client.counters.record(self.target.provider, failed=outcome.failure is not None)
+        if outcome.failure is None:
+            self._router.succeeded()
+            await self._notify(self.options.get("on_success"), self.current_attempt())
+            return outcome
+
+        outcome.failure = failure = self.complete(outcome.failure)
+        question, decision = await self._decide(work, failure)
+        if decision.keep_error:
+            self._kept = outcome
+        if decision.action == "retry":
+            self._retried = question, decision
+            await outcome.discard()
+            if await self._wait_to_retry(failure, decision):
+                return None
+            decision = _overrule(decision, "circuit_open", "the before_request hook refused the retry")
+        return await self._give_up(outcome, failure, decision)
+
+    async def _decide(self, work: Work, failure: Failure) -> tuple[Message, Decision]:
+        # The line hears first, so that it sends nobody else into the same refusal.
+        line_and_routes = self._router.failed()
+        await self._notify(self.options.get("on_error"), failure)
+        question = decide_request(failure) | self.client.counters.read(self.target.provider) | line_and_routes
+        state = StandInState(
+            retries=self._stand_in_retries,
+            mid_series=self._mid_series,
+            never_connected=never_connected(failure.error),
+        )
+        decision = await self.client.decide(question, state, self.runtime)
+        self._router.decided(decision)
+        self._history = decision.history
+        self._stand_in_retries = self._stand_in_retries + 1 if decision.stand_in else 0
+        self._mid_series = self._mid_series or not decision.stand_in
         if decision.action == "retry" and not work.replayable():
             decision = _overrule(decision, "unsafe_replay", "the request's body can be read only once")
         elif decision.resume:
             decision = _overrule(decision, "unsafe_replay", "only a loop around decide can resume a stream")
-        return facts, decision
+        return question, decision
 
-    async def _wait(self, facts: Facts, decision: Decision) -> None:
+    async def _wait_to_retry(self, failure: Failure, decision: Decision) -> bool:
+        """Wait out the delay and the line, and say whether `before_request` allows the retry."""
         # A warning, because that is the lowest level that Python shows with logging left unconfigured.
         log.warning(
-            "request %r to %r: attempt %d failed (status %d, %s); retrying in %d ms (%s)",
-            facts.request_id,
-            facts.provider,
-            facts.attempt,
-            facts.status,
+            "request %r to %r: attempt %d failed (status %d, %s); retrying%s in %d ms (%s)",
+            failure.request_id,
+            failure.provider,
+            failure.attempt,
+            failure.status,
             "stand-in rule" if decision.stand_in else decision.failure_class,
+            f" on route {decision.route!r}" if decision.route else "",
             decision.delay_ms,
             decision.reason,
         )
+        add_event("retry", failure, decision)
         retry = Retry(
-            **self._identity(),
+            **{name: getattr(failure, name) for name in Attempt.__dataclass_fields__},
             delay_ms=decision.delay_ms,
             reason=decision.reason,
             stand_in=decision.stand_in,
             decision=decision,
         )
-        with self.client.counters.waiting(self._provider):
-            await self._notify(self._options.get("on_retry_scheduled"), retry)
-            await self.runtime.sleep(decision.delay_ms / 1000)
-        await self._notify(self._options.get("on_retry_started"), retry)
+        with self.client.counters.waiting(self.target.provider), self._router.sleeping():
+            await self._notify(self.options.get("on_retry_scheduled"), retry)
+            await self._sleep(decision.delay_ms / 1000)
+        self._attempt += 1
+        self._router.join()
+        await self._router.wait_for_turn(self.runtime, self._on_held)
+        await self._notify(self.options.get("on_retry_started"), retry)
+        return await self._notify(self.options.get("before_request"), self.current_attempt())
 
-    def _identity(self) -> dict[str, Any]:
-        return {
-            "request_id": self._request_id,
-            "attempt": self.attempt,
-            "provider": self._provider,
-            "model": self._model,
-            "context": self._options.get("context", {}),
-        }
+    async def _sleep(self, seconds: float) -> None:
+        if self._skips_waits:
+            self._skipped_s += seconds
+            seconds = 0
+        await self.runtime.sleep(seconds)
+
+    async def _on_held(self) -> None:
+        if self._was_held:
+            return
+        self._was_held = True
+        attempt = self.current_attempt()
+        log.warning("request %r to %r is held: other calls are being refused", self._request_id, attempt.provider)
+        add_event("held", attempt)
+        await self._notify(self.options.get("on_held"), attempt)
+
+    async def _give_up(self, last: Outcome, failure: Failure, decision: Decision) -> Outcome:
+        outcome = self._kept or last
+        if outcome is not last:
+            await last.discard()
+        outcome.decision = decision
+        places = [] if outcome.error is None else [vars(outcome.error)]
+        if outcome.response is not None:
+            outcome.response.headers["x-should-retry"] = "false"
+            places += [outcome.response.extensions, outcome.response.request.extensions]
+        route = (outcome.failure or failure).route
+        attach(decision, route.name if route else None, *places)
+        log.info("request %r failed for good: %s", failure.request_id, decision.message)
+        add_event("fail", failure, decision)
+        return outcome
 
     async def _notify(self, hook: Callable[[Any], object] | None, event: Attempt) -> bool:
         """Call a hook, and say whether it returned. Its error must not hide the provider's."""
         try:
-            if hook:
-                await self._call_hook(hook, event)
+            await self._call_hook(hook, event)
         except Exception as error:
             # Not its message, which may quote a body.
             name = getattr(hook, "__qualname__", type(hook).__name__)
@@ -210,16 +268,24 @@ class Call:
             return False
         return True
 
-    async def _call_hook(self, hook: Callable[[Any], object], event: Attempt) -> None:
-        result = await self.runtime.result(hook(event))
+    async def _call_hook(self, hook: Callable[[Any], object] | None, event: Attempt) -> None:
+        result = await self.runtime.result(hook(event)) if hook else None
         if inspect.iscoroutine(result):
             result.close()
             log.warning("the hook %s was skipped: a blocking call cannot await it", result.__qualname__)
 
 
-# The call whose function is running, to be told when the HTTP layer hands that function a stream.
+# The call whose function is running. The HTTP layer tells it when it hands that function a stream.
 outer_call: ContextVar[Call | None] = ContextVar("retry_decider.outer_call", default=None)
 
 
+def current_attempt() -> Attempt:
+    """The attempt that `retry` is making, with its route. Only the function that it runs may call this."""
+    call = outer_call.get()
+    if call is None:
+        raise RuntimeError("current_attempt works only inside a function that Decider.retry is running")
+    return call.current_attempt()
+
+
 def _overrule(decision: Decision, reason: str, message: str) -> Decision:
-    return replace(decision, action="fail", delay_ms=0, resume=False, reason=reason, message=message)
+    return replace(decision, action="fail", delay_ms=0, resume=False, route="", reason=reason, message=message)

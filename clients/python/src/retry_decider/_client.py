@@ -1,24 +1,54 @@
-"""What all of a Decider's calls share: the connection, the counters and the warnings given."""
+"""What all of a Decider's calls share: the way to the decider, the lines, and what earlier calls learned."""
 
 from __future__ import annotations
 
+import atexit
 import logging
 import os
 import threading
 import weakref
-from typing import TYPE_CHECKING
+from collections import OrderedDict
+from collections.abc import Hashable
+from typing import Generic, TypeVar
 
 from ._counters import Counters
-from ._facts import Facts
+from ._dispatcher import Connection, Dispatcher, Message, NoAnswerError
+from ._lines import Lines
+from ._messages import read_decision, report_request
+from ._private import PrivateConnection
 from ._runtime import Runtime
 from ._settings import Settings
-from ._stand_in import NoAnswerError, stand_in
+from ._stand_in import StandInState, stand_in
 from ._types import Decision
 
-if TYPE_CHECKING:
-    from ._rpc import Connection
-
 log = logging.getLogger("retry_decider")
+
+T = TypeVar("T")
+
+_MAX_REMEMBERED = 4096
+
+
+class Recent(Generic[T]):
+    """A map that forgets its oldest entries. It is safe for threads."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._entries: OrderedDict[Hashable, T] = OrderedDict()
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def get(self, key: Hashable) -> T | None:
+        return self._entries.get(key)
+
+    def put(self, key: Hashable, value: T) -> None:
+        with self._lock:
+            self._entries[key] = value
+            if len(self._entries) > _MAX_REMEMBERED:
+                self._entries.popitem(last=False)
+
+    def after_fork(self) -> None:
+        self._lock = threading.Lock()
 
 
 class Client:
@@ -26,64 +56,90 @@ class Client:
 
     def __init__(self, settings: Settings) -> None:
         self.counters = Counters()
+        self.lines = Lines()
+        # The account that holds each response that came by a route, by the response's id.
+        self.response_accounts: Recent[Hashable] = Recent()
+        # When the decider gave up on each request, by its hash.
+        self.given_up_at: Recent[float] = Recent()
         self._settings = settings
-        self._lock = threading.Lock()
-        self._connection: Connection | None = None
-        self._outage_logged = False
-        self._sdk_retries_logged = False
+        self._dispatcher = _new_dispatcher(settings)
+        self._in_outage = False
+        self._warnings: set[str] = set()
         _clients.add(self)
 
-    async def decide(self, facts: Facts, runtime: Runtime) -> Decision:
+    async def decide(self, question: Message, state: StandInState, runtime: Runtime) -> Decision:
         """Never raises for the decider's sake: the application must get the provider's error."""
+        answer = self._dispatcher.ask(question)
         try:
-            connection = self._connection or await runtime.offload(self._connect)
-            decision = await connection.decide(facts, runtime)
+            await runtime.wait(answer)
+            decision = read_decision(answer.result())
         except NoAnswerError as error:
-            decision = stand_in(facts, repr(str(error)))
-            if not self._outage_logged:
-                log.warning("%s", decision.message)
-        self._outage_logged = decision.stand_in
+            decision = stand_in(question, state, repr(str(error)))
+        finally:
+            answer.cancel()
+        was_in_outage, self._in_outage = self._in_outage, decision.stand_in
+        if decision.stand_in and not was_in_outage:
+            log.warning("%s", decision.message)
+        elif was_in_outage and not decision.stand_in:
+            log.info("the decider answers again")
         return decision
 
-    def report(self, facts: Facts, decision: Decision, *, success: bool) -> None:
-        if not decision.stand_in and (connection := self._connection):
-            connection.report(facts, decision, success=success)
+    def report(self, question: Message, decision: Decision, *, success: bool) -> None:
+        if not decision.stand_in and not self._settings.private_command:
+            self._dispatcher.report(report_request(question, decision, success=success))
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._warnings:
+            self._warnings.add(message)
+            log.warning("%s", message)
 
     def warn_of_sdk_retries(self) -> None:
-        if not self._sdk_retries_logged:
-            self._sdk_retries_logged = True
-            log.warning("the SDK retries by itself, on top of the decider: give it max_retries=0")
+        self.warn_once("the SDK retries on top of the decider: use decider.wrap, or give it max_retries=0")
 
     def close(self) -> None:
-        with self._lock:
-            connection, self._connection = self._connection, None
-        if connection:
-            connection.close()
+        dispatcher, self._dispatcher = self._dispatcher, _new_dispatcher(self._settings)
+        dispatcher.close()
+
+    def at_exit(self) -> None:
+        """Python would otherwise stop the dispatcher's thread inside gRPC, which then never finishes."""
+        self._dispatcher.stop()
 
     def after_fork(self) -> None:
-        """Start afresh: the locks may be held, and the sockets and counts are the parent's."""
-        _inherited.append(self._connection)
-        self.counters, self._lock, self._connection = Counters(), threading.Lock(), None
+        """Start afresh: the locks may be held, and the sockets, counts and waiting calls are the parent's."""
+        _inherited.append((self._dispatcher, self.lines))
+        self._dispatcher.after_fork()
+        self._dispatcher = _new_dispatcher(self._settings)
+        self.counters = Counters()
+        self.lines = Lines()
+        self.response_accounts.after_fork()
+        self.given_up_at.after_fork()
 
-    def _connect(self) -> Connection:
-        try:
-            from ._rpc import Connection
 
-            with self._lock:
-                self._connection = self._connection or Connection(self._settings)
-                return self._connection
-        except Exception as error:  # Such as a grpcio or protobuf that a version clash has broken.
-            raise NoAnswerError(error) from error
+def _new_dispatcher(settings: Settings) -> Dispatcher:
+    def connect() -> Connection:
+        if settings.private_command:
+            return PrivateConnection(settings.private_command)
+        from ._grpc import GrpcConnection
+
+        return GrpcConnection(settings)
+
+    return Dispatcher(connect, settings.timeout_s)
 
 
 _clients: weakref.WeakSet[Client] = weakref.WeakSet()
 # Kept from the garbage collector, which would shut down sockets that the parent still uses.
-_inherited: list[Connection | None] = []
+_inherited: list[object] = []
 
 
 def _after_fork() -> None:
     for client in _clients:
         client.after_fork()
+
+
+@atexit.register
+def _at_exit() -> None:
+    for client in list(_clients):
+        client.at_exit()
 
 
 if hasattr(os, "register_at_fork"):

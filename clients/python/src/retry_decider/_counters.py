@@ -1,4 +1,4 @@
-"""This client's load on each provider: request fields 16 to 18."""
+"""This client's load on each provider, which the decider is told with each failure."""
 
 import threading
 import time
@@ -52,12 +52,16 @@ class Counters:
             with self._lock:
                 load.waiting -= 1
 
-    def read(self, provider: str) -> tuple[int, int, int]:
-        """Waiting calls, recent attempts and recent failures."""
+    def read(self, provider: str) -> dict[str, int]:
+        """The fields of a DecideRequest that the counters fill."""
         with self._lock:
             load, now = self._load(provider), int(self._clock())
             recent = [bucket for bucket in load.buckets if now - bucket.second < _WINDOW_S]
-            return load.waiting, sum(b.attempts for b in recent), sum(b.failures for b in recent)
+            return {
+                "waiting": load.waiting,
+                "recent_attempts": sum(bucket.attempts for bucket in recent),
+                "recent_failures": sum(bucket.failures for bucket in recent),
+            }
 
     def _load(self, provider: str) -> _Load:
         if provider not in self._loads:

@@ -2,34 +2,46 @@
 
 import errno
 import json
+import socket
 import ssl
 import time
-from collections.abc import Mapping
+import traceback
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from ._facts import MAX_ERROR_BYTES, MAX_VALUE_BYTES, clip, redact
-from ._types import Decision
+from ._dialects import MAX_BODY_BYTES
+from ._text import MAX_VALUE_BYTES, clip, redact
+from ._types import Decision, Failure
 
 _MAX_CHAIN = 12
-# The name of a decision's place, both among an exception's attributes and in httpx's extensions.
-DECISION_KEY = "retry_decider.decision"
-# Set in a request's extensions once its event stream has been handed to the application.
+_MAX_ERROR_BYTES = 8 * 1024
+# The name of an Ending's place, both among an exception's attributes and in httpx's extensions.
+ENDING_KEY = "retry_decider.ending"
+# Set in a request's extensions once its stream has been handed to the application.
 OUTPUT_KEY = "retry_decider.output_started"
+ROUTE_HEADER = "x-decider-route"
+
+# Where libraries keep an httpx response or request. OpenAI's error for an event has the request alone.
+_RESPONSE_PATHS = ((), ("response",), ("http_response",), ("raw_response",))
+_HTTPX_PATHS = (*_RESPONSE_PATHS, ("request",))
+# The errors of httpx, urllib3, aiohttp and botocore that come before any of the request is sent.
+_CONNECT_ERRORS = {
+    "ConnectError",
+    "ConnectTimeout",
+    "PoolTimeout",
+    "NewConnectionError",
+    "ClientConnectorError",
+    "EndpointConnectionError",
+    "ConnectTimeoutError",
+}
 
 
-class Reply(NamedTuple):
-    """What the provider sent with a failure."""
-
-    status: int = 0
-    headers: Mapping[str, str] = {}
-    body: str | bytes = ""
-
-
-class Verdict(NamedTuple):
-    """A decision that ended a call, and when, on the monotonic clock."""
+class Ending(NamedTuple):
+    """The decision that ended a call, the route whose error it gave, and when, on the monotonic clock."""
 
     decision: Decision
+    route: str | None
     at: float
 
 
@@ -44,60 +56,140 @@ def attribute(value: object, *path: str) -> Any:
 
 
 def causes(error: BaseException) -> list[BaseException]:
-    """The error and its causes, outermost first.
-
-    `__context__` is not followed: a fallback called in an `except` block would inherit the first
-    provider's error. Nor is a cancellation, which is how asyncio brings about a timeout.
-    """
+    """The error and its causes, outermost first. A cancellation, asyncio's way to a timeout, is left out."""
     chain = [error]
     for link in chain:
         members = link.args[1] if type(link).__name__ == "ExceptionGroup" else ()
-        for cause in (link.__cause__, *link.args, *members):
-            if isinstance(cause, Exception) and cause not in chain and len(chain) < _MAX_CHAIN:
+        for cause in (link.__cause__ or _translated(link), *link.args, *members):
+            is_new = not any(cause is known for known in chain)
+            if isinstance(cause, Exception) and is_new and len(chain) < _MAX_CHAIN:
                 chain.append(cause)
     return chain
+
+
+def _translated(error: BaseException) -> BaseException | None:
+    """The error that a library caught and raised its own for, without naming it as the cause.
+
+    No other `__context__` counts: a fallback in an application's `except` block would inherit the first
+    provider's error.
+    """
+    caught_in = attribute(error.__context__, "__traceback__", "tb_frame", "f_globals") or {}
+    library = type(error).__module__.partition(".")[0]
+    is_library = library not in ("builtins", "__main__")
+    catcher = caught_in.get("__name__", "").partition(".")[0]
+    return error.__context__ if is_library and catcher == library else None
 
 
 def describe(error: BaseException | str) -> str:
     """The cause chain as one text, with type names and codes, and without secrets."""
     if isinstance(error, str):
-        return clip(redact(error[: 2 * MAX_ERROR_BYTES]), MAX_ERROR_BYTES)
-    return clip("; caused by ".join(map(_describe_link, causes(error))), MAX_ERROR_BYTES)
+        return clip(redact(error[: 2 * _MAX_ERROR_BYTES]), _MAX_ERROR_BYTES)
+    chain = causes(error)
+    # A library's message repeats the body, where an echoed request would pass for the error's own words.
+    has_body = [bool(_body(link)) for link in chain]
+    links = (_describe_link(link, any(has_body[index:])) for index, link in enumerate(chain))
+    return clip("; caused by ".join(links), _MAX_ERROR_BYTES)
 
 
-def _describe_link(error: BaseException) -> str:
+def _describe_link(error: BaseException, name_only: bool) -> str:
     parts = [type(error).__name__]
     if isinstance(error, OSError) and not isinstance(error, ssl.SSLError):
         parts.append(errno.errorcode.get(error.errno or 0, ""))
-    # An SDK's message repeats the body, where an echoed request would pass for the error's own words.
-    if not _body(error):
+    if not name_only:
         with suppress(Exception):
-            parts.append(clip(redact(str(error)[:MAX_ERROR_BYTES]), 2 * MAX_VALUE_BYTES))
+            parts.append(clip(redact(str(error)[:_MAX_ERROR_BYTES]), 2 * MAX_VALUE_BYTES))
     return ": ".join(filter(None, parts))
 
 
-def reply_in(error: BaseException) -> Reply:
-    """The response in an error of the OpenAI or Anthropic SDK, httpx, requests, or one shaped like them."""
-    for link in causes(error):
-        holders = (link, attribute(link, "response"))
-        statuses = [attribute(holder, name) for holder in holders for name in ("status_code", "status")]
-        status = next((int(s) for s in statuses if isinstance(s, int) and 100 <= s <= 999), 0)
-        body = _body(link)
-        if status or body:
-            headers = [attribute(holder, "headers") for holder in holders]
-            return Reply(status, next((h for h in headers if hasattr(h, "items")), {}), body)
-    return Reply()
+def failure_in(error: BaseException) -> Failure:
+    """The facts that an exception holds.
+
+    The innermost response wins, since a framework's own error has a status of its making and no headers.
+    """
+    found = [_response_in(link) for link in reversed(causes(error))]
+    failure = next((failure for failure in found if failure.status or failure.body), Failure())
+    failure.body = failure.body or next((other.body for other in found if other.body), "")
+    failure.error = error
+    return failure
+
+
+def _response_in(error: BaseException) -> Failure:
+    holders = [attribute(error, *path) for path in reversed(_RESPONSE_PATHS)]
+    statuses = [attribute(holder, name) for holder in holders for name in ("status_code", "status")]
+    all_headers = [attribute(holder, "headers") for holder in holders]
+    metadata = _botocore_response(error).get("ResponseMetadata", {})
+    statuses.append(metadata.get("HTTPStatusCode"))
+    all_headers.append(metadata.get("HTTPHeaders"))
+    return Failure(
+        status=next((int(status) for status in statuses if _is_status(status)), 0),
+        headers=next((headers for headers in all_headers if hasattr(headers, "items") and headers), {}),
+        body=clip(_body(error), MAX_BODY_BYTES),
+    )
+
+
+def _is_status(value: object) -> bool:
+    return isinstance(value, int) and 100 <= value <= 999
 
 
 def _body(error: BaseException) -> str | bytes:
-    for body in (attribute(error, "response", "content"), attribute(error, "body")):
-        if isinstance(body, str | bytes):
+    for body in _possible_bodies(error):
+        if isinstance(body, str | bytes) and body:
             return body
-        if isinstance(body, dict):
-            # OpenAI's SDK keeps the body's `error` field alone; Anthropic's keeps the whole body.
+        if isinstance(body, dict) and body:
+            # OpenAI's SDK keeps the body's `error` field alone; others keep the whole body.
             with suppress(TypeError, ValueError):
                 return json.dumps(body if "error" in body else {"error": body}, ensure_ascii=False)
     return ""
+
+
+def _possible_bodies(error: BaseException) -> Iterator[object]:
+    library = type(error).__module__
+    if library.startswith("google.genai"):  # For an error inside a stream, the response is the stream's.
+        yield attribute(error, "details")
+    yield attribute(error, "response", "content")
+    yield attribute(error, "body")
+    yield {name.lower(): value for name, value in _botocore_response(error).get("Error", {}).items()}
+    if library.startswith("aiohttp"):
+        yield _aiohttp_body(error)
+
+
+def _botocore_response(error: BaseException) -> Mapping[str, Any]:
+    response = attribute(error, "response")
+    return response if isinstance(response, dict) and hasattr(error, "operation_name") else {}
+
+
+def _aiohttp_body(error: BaseException) -> bytes:
+    """aiohttp's error lacks the response, but was raised by its method. What had arrived is still there."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    if not frames or frames[-1].f_code.co_name != "raise_for_status":
+        return b""
+    response = frames[-1].f_locals.get("self")
+    return attribute(response, "_body") or b"".join(attribute(response, "content", "_buffer") or ())
+
+
+def request_in(error: BaseException) -> Any:
+    """The request that an error is about, as httpx, requests or aiohttp has it, or None."""
+    paths = (("request",), ("response", "request"), ("raw_response", "request"), ("request_info",))
+    requests = (attribute(link, *path) for link in reversed(causes(error)) for path in paths)
+    return next((request for request in requests if attribute(request, "url")), None)
+
+
+def was_retried_by_sdk(error: BaseException) -> bool:
+    botocore_retries = _botocore_response(error).get("ResponseMetadata", {}).get("RetryAttempts")
+    return bool(botocore_retries) or is_sdk_retry(request_in(error))
+
+
+def is_sdk_retry(request: object) -> bool:
+    """Whether the OpenAI or Anthropic SDK made this request as a retry of its own."""
+    get = attribute(request, "headers", "get")
+    return bool(get and get("x-stainless-retry-count", "0") != "0")
+
+
+def never_connected(error: BaseException | str | None) -> bool:
+    return isinstance(error, BaseException) and any(
+        isinstance(link, ConnectionRefusedError | socket.gaierror) or type(link).__name__ in _CONNECT_ERRORS
+        for link in causes(error)
+    )
 
 
 def follows_output(error: BaseException) -> bool:
@@ -106,22 +198,39 @@ def follows_output(error: BaseException) -> bool:
     return any(isinstance(place, dict) and OUTPUT_KEY in place for place in extensions)
 
 
-def attach(decision: Decision, *places: dict[str, Any]) -> None:
+def attach(decision: Decision, route: str | None, *places: dict[str, Any]) -> None:
     for place in places:
-        place[DECISION_KEY] = Verdict(decision, time.monotonic())
+        place[ENDING_KEY] = Ending(decision, route, time.monotonic())
 
 
-def verdict_of(subject: object) -> Verdict | None:
-    for link in causes(subject) if isinstance(subject, BaseException) else [subject]:
-        # OpenAI's error for an event in a stream keeps the request alone.
-        paths = ((), ("response",), ("http_response",), ("request",))
-        for place in (attribute(link, "__dict__"), *(attribute(link, *p, "extensions") for p in paths)):
-            if isinstance(place, dict) and isinstance(verdict := place.get(DECISION_KEY), Verdict):
-                return verdict
+def ending_of(subject: object) -> Ending | None:
+    for link in _links(subject):
+        extensions = (attribute(link, *path, "extensions") for path in _HTTPX_PATHS)
+        for place in (attribute(link, "__dict__"), *extensions):
+            ending = place.get(ENDING_KEY) if isinstance(place, dict) else None
+            if isinstance(ending, Ending):
+                return ending
     return None
 
 
 def decision_of(error_or_response: object) -> Decision | None:
     """The decision that ended a call, from the error it raised or the response or stream it returned."""
-    verdict = verdict_of(error_or_response)
-    return verdict.decision if verdict else None
+    ending = ending_of(error_or_response)
+    return ending.decision if ending else None
+
+
+def route_of(error_or_response: object) -> str | None:
+    """The name of the route that gave a response, a stream or an error. None if the call had no routes."""
+    ending = ending_of(error_or_response)
+    if ending and ending.route:
+        return ending.route
+    for link in _links(error_or_response):
+        for path in _RESPONSE_PATHS:
+            headers = attribute(link, *path, "headers")
+            if isinstance(headers, Mapping) and ROUTE_HEADER in headers:
+                return str(headers[ROUTE_HEADER])
+    return None
+
+
+def _links(subject: object) -> list[Any]:
+    return causes(subject) if isinstance(subject, BaseException) else [subject]

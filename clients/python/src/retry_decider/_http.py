@@ -9,15 +9,13 @@ import functools
 import importlib
 import importlib.util
 import sys
-from collections.abc import Callable
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 from ._call import Call
 from ._client import Client
-from ._errors import DECISION_KEY, OUTPUT_KEY, attach
+from ._errors import is_sdk_retry
 from ._exchange import Exchange
-from ._function import is_sdk_retry
 from ._options import Options
 from ._runtime import ASYNCIO, BLOCKING, Runtime, run_blocking
 
@@ -30,13 +28,13 @@ _FLAVOURS = ("httpx2", "httpx")
 _given_up: ContextVar[tuple[object, Exception] | None] = ContextVar("retry_decider.given_up", default=None)
 
 
-class _Retrying:
+class Retrying:
     _decider: tuple[Client, Options]
-    _httpx: Any
 
-    async def _send_with_retries(
-        self, runtime: Runtime, send: Callable[[], Any], request: Request, stream: bool
-    ) -> Any:
+    def send_once(self, request: Request, **kwargs: Any) -> Any:
+        return super().send(request, **kwargs)  # type: ignore[misc]
+
+    async def _send_with_retries(self, runtime: Runtime, request: Request, stream: bool, kwargs: dict[str, Any]) -> Any:
         client, options = self._decider
         given_up = _given_up.get()
         if is_sdk_retry(request):
@@ -47,28 +45,25 @@ class _Retrying:
         if given_up:
             _given_up.set(None)
 
-        for key in (DECISION_KEY, OUTPUT_KEY):  # Left from the last time this request was sent.
-            request.extensions.pop(key, None)
-        call = Call(client, options, runtime, request.url.host)
-        outcome = await call.run(Exchange(call, self._httpx, request, send, stream))
-        if outcome.decision and (response := outcome.value) is not None:
-            response.headers["x-should-retry"] = "false"
-            attach(outcome.decision, response.extensions, response.request.extensions)
-        elif outcome.error:
+        call = Call(client, options, runtime)
+        send = functools.partial(self.send_once, stream=True, **kwargs)
+        exchange = Exchange(call, flavour_of(type(self)), send, request, stream)
+        outcome = await call.run(exchange)
+        if outcome.decision:
+            exchange.note_given_up()
+        if outcome.error and outcome.value is None:
             _given_up.set((request.url, outcome.error))
         return outcome.unwrap()
 
 
-class _Blocking(_Retrying):
+class _Blocking(Retrying):
     def send(self, request: Request, *, stream: bool = False, **kwargs: Any) -> Any:
-        send = functools.partial(super().send, request, stream=True, **kwargs)  # type: ignore[misc]
-        return run_blocking(self._send_with_retries(BLOCKING, send, request, stream))
+        return run_blocking(self._send_with_retries(BLOCKING, request, stream, kwargs))
 
 
-class _Async(_Retrying):
+class _Async(Retrying):
     async def send(self, request: Request, *, stream: bool = False, **kwargs: Any) -> Any:
-        send = functools.partial(super().send, request, stream=True, **kwargs)  # type: ignore[misc]
-        return await self._send_with_retries(ASYNCIO, send, request, stream)
+        return await self._send_with_retries(ASYNCIO, request, stream, kwargs)
 
 
 def new_http_client(
@@ -91,10 +86,18 @@ def _default_base(blocking: bool) -> Any:
     raise ImportError("an HTTP client needs httpx2 or httpx: install one, or an SDK that brings it")
 
 
+def flavour_of(client_class: object) -> Any:
+    """The module, httpx2 or httpx, that a client's class comes from. None if it comes from neither."""
+    for httpx in filter(None, map(sys.modules.get, _FLAVOURS)):
+        if isinstance(client_class, type) and issubclass(client_class, httpx.Client | httpx.AsyncClient):
+            return httpx
+    return None
+
+
 @functools.cache
 def _subclass(base: type, blocking: bool) -> type:
     name = "Client" if blocking else "AsyncClient"
-    for httpx in map(sys.modules.get, _FLAVOURS):
-        if httpx and isinstance(base, type) and issubclass(base, getattr(httpx, name)):
-            return type(f"Retrying{name}", (_Blocking if blocking else _Async, base), {"_httpx": httpx})
-    raise TypeError(f"base must be the class httpx2.{name} or httpx.{name}, or a subclass, not {base!r}")
+    httpx = flavour_of(base)
+    if not (httpx and issubclass(base, getattr(httpx, name))):
+        raise TypeError(f"base must be the class httpx2.{name} or httpx.{name}, or a subclass, not {base!r}")
+    return type(f"Retrying{name}", (_Blocking if blocking else _Async, base), {})

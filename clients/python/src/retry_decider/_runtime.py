@@ -6,19 +6,18 @@ BLOCKING never suspend, so `run_blocking` takes such a coroutine to its end with
 
 import asyncio
 import inspect
+import math
 import threading
 import time
-from collections.abc import Callable, Coroutine, Iterable
+from collections.abc import Coroutine
+from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any, Protocol, TypeVar, cast
 
 T = TypeVar("T")
 
-
-class Pending(Protocol):
-    """Work that ends on another thread, such as an RPC."""
-
-    def add_done_callback(self, fn: Callable[[Any], None], /) -> None: ...
+# A Ctrl-C that lands on another thread does not end a wait on the main one, which so wakes this often.
+_SIGNAL_CHECK_S = 0.1
 
 
 class Runtime(Protocol):
@@ -27,11 +26,8 @@ class Runtime(Protocol):
 
     async def sleep(self, seconds: float) -> None: ...
 
-    async def offload(self, work: Callable[[], T]) -> T:
-        """Run slow work without stalling other calls."""
-
-    async def wait_any(self, pending: Iterable[Pending], seconds: float) -> None:
-        """Return when one of `pending` ends, or after `seconds` at the latest."""
+    async def wait(self, future: Future[Any], seconds: float = math.inf) -> None:
+        """Return when any thread completes `future`, or after `seconds`."""
 
 
 class _Blocking:
@@ -41,15 +37,14 @@ class _Blocking:
     async def sleep(self, seconds: float) -> None:
         time.sleep(seconds)  # noqa: ASYNC251
 
-    async def offload(self, work: Callable[[], T]) -> T:
-        return work()
-
-    async def wait_any(self, pending: Iterable[Pending], seconds: float) -> None:
-        woken = threading.Event()
-        for work in pending:
-            work.add_done_callback(lambda _: woken.set())
-        # Briefly, since a Ctrl-C that lands on one of gRPC's threads does not end this wait.
-        woken.wait(min(seconds, 0.1))
+    async def wait(self, future: Future[Any], seconds: float = math.inf) -> None:
+        done = threading.Event()
+        future.add_done_callback(lambda _: done.set())
+        on_main_thread = threading.current_thread() is threading.main_thread()
+        step = _SIGNAL_CHECK_S if on_main_thread else threading.TIMEOUT_MAX
+        until = time.monotonic() + seconds
+        while not done.is_set() and time.monotonic() < until:
+            done.wait(min(step, until - time.monotonic()))
 
 
 class _Asyncio:
@@ -59,23 +54,20 @@ class _Asyncio:
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
 
-    async def offload(self, work: Callable[[], T]) -> T:
-        return await asyncio.to_thread(work)
-
-    async def wait_any(self, pending: Iterable[Pending], seconds: float) -> None:
-        loop, woken = asyncio.get_running_loop(), asyncio.Event()
+    async def wait(self, future: Future[Any], seconds: float = math.inf) -> None:
+        loop, done = asyncio.get_running_loop(), asyncio.Event()
 
         def wake(_: object) -> None:
             with suppress(RuntimeError):  # The loop has closed since the call was cancelled.
-                loop.call_soon_threadsafe(woken.set)
+                loop.call_soon_threadsafe(done.set)
 
-        for work in pending:
-            work.add_done_callback(wake)
-        timer = loop.call_later(seconds, woken.set)
+        future.add_done_callback(wake)
+        timer = None if seconds == math.inf else loop.call_later(seconds, done.set)
         try:
-            await woken.wait()
+            await done.wait()
         finally:
-            timer.cancel()
+            if timer:
+                timer.cancel()
 
 
 BLOCKING: Runtime = _Blocking()

@@ -10,15 +10,17 @@ File = str | os.PathLike[str]
 _HOST_PORT = re.compile(r"(?:dns:///)?((?:[\w.-]+|\[[\da-fA-F:.]+\]):\d{1,5})")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Settings:
-    targets: tuple[str, ...]
     timeout_s: float
-    tls: bool
-    token: str = field(repr=False)
-    ca: bytes | None = field(repr=False)
-    cert: bytes | None = field(repr=False)
-    key: bytes | None = field(repr=False)
+    private_command: list[str] | None = None
+    """What starts the application's own decider. The other fields are for one that runs as a server."""
+    targets: tuple[str, ...] = ()
+    tls: bool = False
+    token: str = field(default="", repr=False)
+    ca: bytes | None = field(default=None, repr=False)
+    cert: bytes | None = field(default=None, repr=False)
+    key: bytes | None = field(default=None, repr=False)
 
 
 def read_settings(
@@ -35,16 +37,14 @@ def read_settings(
     token = _text(token, "DECIDER_TOKEN")
     if not (token.isascii() and token.isprintable()):
         raise ValueError("token (DECIDER_TOKEN) must be one line of ASCII")
-    if not timeout_ms > 0:
-        raise ValueError("timeout_ms must be above 0")
     ca = _pem(ca_file, "DECIDER_CA")
     cert = _pem(cert_file, "DECIDER_CERT")
     key = _pem(key_file, "DECIDER_KEY")
     if (cert is None) != (key is None):
         raise ValueError("mutual TLS needs both cert_file (DECIDER_CERT) and key_file (DECIDER_KEY)")
-    tls = (_tls_from_environment() if tls is None else tls) or bool(ca or cert)
+    tls = (flag_from_environment("DECIDER_TLS") if tls is None else tls) or bool(ca or cert)
     targets = tuple(_target(entry.strip()) for entry in address.split(","))
-    return Settings(targets, timeout_ms / 1000, tls, token, ca, cert, key)
+    return Settings(timeout_s=timeout_ms / 1000, targets=targets, tls=tls, token=token, ca=ca, cert=cert, key=key)
 
 
 def _text(value: File | None, variable: str) -> str:
@@ -56,21 +56,23 @@ def _pem(file: File | None, variable: str) -> bytes | None:
     if not path:
         return None
     data = Path(path).read_bytes()
-    if (start := data.find(b"-----BEGIN ")) < 0:
+    start = data.find(b"-----BEGIN ")
+    if start < 0:
         raise ValueError(f"{path} ({variable}) is not a PEM file")
     return data[start:]
 
 
-def _tls_from_environment() -> bool:
-    value = _text(None, "DECIDER_TLS")
+def flag_from_environment(variable: str) -> bool:
+    value = _text(None, variable)
     if value.lower() not in ("1", "t", "true", "0", "f", "false", ""):
-        raise ValueError(f"DECIDER_TLS must be true or false, not {value!r}")
+        raise ValueError(f"{variable} must be true or false, not {value!r}")
     return value.lower() in ("1", "t", "true")
 
 
 def _target(entry: str) -> str:
     if re.match("unix:.", entry):
         return entry
-    if match := _HOST_PORT.fullmatch(entry):
+    match = _HOST_PORT.fullmatch(entry)
+    if match:
         return f"dns:///{match[1]}"
     raise ValueError("each address (DECIDER_ADDR) must be host:port, dns:///name:port or unix:///path")

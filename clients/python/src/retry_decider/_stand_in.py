@@ -1,56 +1,112 @@
-"""The rule that clients in every language follow while the decider does not answer."""
+"""The rule that clients in every language follow while the decider does not answer.
+
+This is a port of clients/go/internal/dialect, held to it by shared vectors.
+"""
 
 import re
+import time
+from dataclasses import dataclass, field
+from email.utils import mktime_tz, parsedate_tz
 
-from ._facts import Facts, to_uint32
+from . import _dialects as dialects
+from ._dispatcher import Message
+from ._messages import to_uint32
 from ._types import Decision
 
-_MAX_RETRIES = 2
-_BASE_DELAY_MS = 1000
-_MAX_HINT_MS = 60_000
-# What a retry must leave of the caller's deadline for the attempt itself.
-_ATTEMPT_ROOM_MS = 1000
-# The type name at the head of a described error.
-_CANCELLATION = re.compile(r"(CancelledError|KeyboardInterrupt|SystemExit|GeneratorExit)\b")
+# What nginx and others log when the caller left while the work went on.
+_CLIENT_CLOSED = 499
 
 
-class NoAnswerError(Exception):
-    """The decider gave no decision. It never reaches the application."""
+@dataclass(frozen=True, kw_only=True)
+class StandInState:
+    """What the stand-in needs beyond the question that the decider did not answer."""
+
+    retries: int = 0
+    """The stand-in's own retries since the decider last answered for this call."""
+    mid_series: bool = False
+    """The decider has answered for this call before."""
+    never_connected: bool = False
+    canceled: bool = False
+    now: float = field(default_factory=time.time)
+    """The time against which a date in Retry-After is read, if the response has no Date."""
 
 
-def stand_in(facts: Facts, cause: str) -> Decision:
+def stand_in(question: Message, state: StandInState, cause: str) -> Decision:
     """Decide alone. `cause` says why the decider did not."""
-    retry_after = (facts.retry_after or facts.headers.get("retry-after", "")).strip()
-    hint_ms = to_uint32(int(retry_after) * 1000) if re.fullmatch("[0-9]+", retry_after) else 0
-    delay_ms = hint_ms or _backoff_ms(facts)
-    refusal = _refusal(facts, hint_ms, delay_ms)
+    max_retries = dialects.STAND_IN_MID_SERIES_RETRIES if state.mid_series else dialects.STAND_IN_RETRIES
+    hint_ms = _hint_ms(question, state.now)
+    reason, delay_ms = "backoff", _backoff_ms(question, min(state.retries, max_retries))
+    # In mid-series a short hint must not use up the retries before the decider is back.
+    if hint_ms > delay_ms or (hint_ms and not state.mid_series):
+        reason, delay_ms = "server_hint", hint_ms
+
+    may_have_begun = not state.never_connected and not _is_refusal(question["status"])
+    remaining_ms = question.get("remaining_ms")
+    guards = {
+        "not_retryable": state.canceled or not _looks_transient(question),
+        "circuit_open": question["circuit_open"],
+        "unsafe_replay": question["output_started"] or (question["non_idempotent"] and may_have_begun),
+        "retries_exhausted": state.retries >= max_retries,
+        "hint_too_long": hint_ms > dialects.STAND_IN_MAX_HINT_MS,
+        "deadline": remaining_ms is not None and delay_ms + dialects.STAND_IN_ATTEMPT_MS > remaining_ms,
+    }
+    refusal = next((name for name, holds in guards.items() if holds), None)
     return Decision(
         action="fail" if refusal else "retry",
         delay_ms=0 if refusal else delay_ms,
-        reason=refusal or ("server_hint" if hint_ms else "backoff"),
+        reason=refusal or reason,
         hint_ms=hint_ms,
-        max_retries=_MAX_RETRIES,
-        message=f"the decider did not answer, so the stand-in rule applies: {cause}",
+        max_retries=max_retries,
+        history=question["history"] or "start",
+        message=f"the decider gave no decision, so the stand-in rule decided: {cause}",
         stand_in=True,
     )
 
 
-def _refusal(facts: Facts, hint_ms: int, delay_ms: int) -> str | None:
-    transient = facts.status in (0, 408, 429) or 500 <= facts.status <= 599
-    guards = {
-        "not_retryable": not transient or _CANCELLATION.match(facts.error),
-        "circuit_open": facts.circuit_open,
-        "unsafe_replay": facts.output_started or facts.non_idempotent,
-        "retries_exhausted": facts.attempt > _MAX_RETRIES,
-        "hint_too_long": hint_ms > _MAX_HINT_MS,
-        "deadline": facts.remaining_ms is not None and delay_ms + _ATTEMPT_ROOM_MS > facts.remaining_ms,
-    }
-    return next((reason for reason, holds in guards.items() if holds), None)
+def _looks_transient(question: Message) -> bool:
+    """It follows the OpenAI and Anthropic SDKs."""
+    status: int = question["status"]
+    if status // 100 == 2:
+        return not question["body"]  # The body was cut or blank, and holds no error that might last.
+    should_retry: str = question["headers"].get("x-should-retry", "")
+    if should_retry in ("true", "false"):
+        return should_retry == "true"
+    return status in (0, 408, 409, 429) or status >= 500
 
 
-def _backoff_ms(facts: Facts) -> int:
-    """1 s, then 2 s, each within 25%. The jitter is an FNV-1a hash, so that all languages agree."""
+def _is_refusal(status: int) -> bool:
+    """Whether a status shows that the work never began."""
+    return status // 100 == 4 and status not in (408, _CLIENT_CLOSED)
+
+
+def _backoff_ms(question: Message, retries: int) -> int:
+    """The base delay, doubled for each retry. The jitter is an FNV-1a hash, so that all languages agree."""
     digest = 0x811C9DC5
-    for byte in f"{facts.request_id}:{facts.attempt}".encode():
+    for byte in f"{question['request_id']}:{question['attempt']}".encode():
         digest = (digest ^ byte) * 0x01000193 % 2**32
-    return int(_BASE_DELAY_MS * facts.attempt * (0.75 + 0.5 * digest / 2**32) + 0.5)
+    jitter = 1 - dialects.STAND_IN_JITTER_RATIO + 2 * dialects.STAND_IN_JITTER_RATIO * digest / 2**32
+    return to_uint32(dialects.STAND_IN_BASE_DELAY_MS * 2**retries * jitter + 0.5)
+
+
+def _hint_ms(question: Message, now: float) -> int:
+    """The wait that the response names, or 0."""
+    headers = question["headers"]
+    retry_after = question["retry_after"] or headers.get("retry-after", "")
+    hint_ms = _decimal(headers.get("retry-after-ms", "")) or 1000 * _decimal(retry_after)
+    retry_at = _date(retry_after)
+    if not hint_ms and retry_at:
+        hint_ms = 1000 * (retry_at - (_date(headers.get("date", "")) or now))
+    return to_uint32(hint_ms + 0.5)
+
+
+def _decimal(text: str) -> float:
+    """0 for anything but digits with an optional fraction."""
+    return float(text) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text.strip()) else 0
+
+
+def _date(text: str) -> float | None:
+    try:
+        fields = parsedate_tz(text)
+        return mktime_tz(fields) if fields else None
+    except (ValueError, OverflowError, IndexError):
+        return None
