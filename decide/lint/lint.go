@@ -20,6 +20,7 @@ func Check(f *policy.File, now time.Time) policy.Problems {
 		if g.inFile && !g.Continues {
 			c.checkExpired(g, now)
 			c.checkHidden(g)
+			c.checkProviders(g)
 			c.checkRegex(g)
 			c.checkCeilings(g)
 			c.checkLockstep(g)

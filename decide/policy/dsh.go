@@ -11,12 +11,13 @@ import (
 	"github.com/retry-decider/decider/internal/yamldoc"
 )
 
-// This file translates DeepSeek Harness settings into ordinary groups.
+// This file translates the retry policies of DeepSeek Harness into ordinary groups.
 
 const (
 	piKey            = "llm-pi-ai"
 	deepSeekKey      = "llm-deepseek"
 	deepSeekProvider = "deepseek-official"
+	accountProvider  = "deepseek-account"
 	// maxProviders bounds memory, since a few bytes of retryPolicy become up to six groups.
 	maxProviders = 2000
 )
@@ -55,24 +56,59 @@ func isHarnessSection(entry yamldoc.Entry) bool {
 	return family != entry.Key && (family == "llm" || family == "ui" || family == "agent")
 }
 
+// harness reads the adapters' sections of settings.yaml.
 func (r *reader) harness(top map[string]*yamldoc.Node) {
-	if providers := r.only(top[piKey], piKey, "providers"); !yamldoc.IsNull(providers) {
-		for i, provider := range r.Entries(providers, "providers") {
-			if i == maxProviders {
-				r.Errorf(provider.At, "there are more providers than the limit of %d; remove some", maxProviders)
-				break
-			}
-			if n := r.only(provider.Value, "a provider", "retryPolicy"); !yamldoc.IsNull(n) {
-				r.checkName(provider.Key, provider.At)
-				if strings.Contains(provider.Key, "*") {
-					r.Errorf(provider.At, "a * in a provider's name would match other providers too; rename it")
-				}
-				r.retryPolicy(provider.Key, n)
-			}
+	r.piProviders(top[piKey])
+	r.provider(deepSeekProvider, top[deepSeekKey], deepSeekKey)
+	r.addStockProviders()
+}
+
+// piProviders reads the settings of the adapter llm-pi-ai, which serves the providers that a user names.
+func (r *reader) piProviders(section *yamldoc.Node) {
+	providers := r.only(section, piKey, "providers")
+	if yamldoc.IsNull(providers) {
+		return
+	}
+	for _, provider := range r.Entries(providers, "providers") {
+		if len(r.file.Providers) == maxProviders {
+			r.Errorf(provider.At, "there are more providers than the limit of %d; remove some", maxProviders)
+			return
+		}
+		hasPolicy := r.provider(provider.Key, provider.Value, "a provider")
+		if !hasPolicy {
+			continue
+		}
+		r.checkName(provider.Key, provider.At)
+		if strings.Contains(provider.Key, "*") {
+			r.Errorf(provider.At, "a * in a provider's name would match other providers too; rename it")
 		}
 	}
-	if n := r.only(top[deepSeekKey], deepSeekKey, "retryPolicy"); !yamldoc.IsNull(n) {
-		r.retryPolicy(deepSeekProvider, n)
+}
+
+// provider reads one provider's section, if there is one, and reports whether it has a retryPolicy.
+func (r *reader) provider(name string, section *yamldoc.Node, what string) bool {
+	if section == nil {
+		return false
+	}
+	r.file.Providers = append(r.file.Providers, name)
+	retryPolicy := r.only(section, what, "retryPolicy")
+	if yamldoc.IsNull(retryPolicy) {
+		return false
+	}
+	r.retryPolicy(name, retryPolicy)
+	return true
+}
+
+// addStockProviders adds the providers that the harness has with no settings. A file that
+// sets up no provider gets none, since the user's providers are then in another file.
+func (r *reader) addStockProviders() {
+	if len(r.file.Providers) == 0 {
+		return
+	}
+	for _, name := range []string{deepSeekProvider, accountProvider} {
+		if !slices.Contains(r.file.Providers, name) {
+			r.file.Providers = append(r.file.Providers, name)
+		}
 	}
 }
 
@@ -121,7 +157,8 @@ func (r *reader) retryPolicy(provider string, n *yamldoc.Node) {
 	}
 	settings := r.harnessBackoff(fields["backoff"], origin)
 
-	if mode, _ := oneOf("normal", "always")(r.Doc, fields["mode"], "mode"); mode == "always" {
+	mode, _ := oneOf("normal", "always")(r.Doc, fields["mode"], "mode")
+	if mode == "always" {
 		settings.Action = Setting[Action]{Retry, origin}
 		settings.MaxRetries = Setting[int64]{Unlimited, origin}
 		settings.LongRetryAfter.Value = LongHintBackoff

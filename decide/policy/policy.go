@@ -43,6 +43,8 @@ type File struct {
 	// AnyContext is `contextMatch: any`: a request's unknown context keys are ignored.
 	AnyContext bool    `json:"AnyContext"`
 	Metrics    Metrics `json:"Metrics"`
+	// Providers are the names that callers will send, if the file is another program's and sets them up.
+	Providers []string `json:"-"`
 }
 
 // Source tells where a group came from.

@@ -23,8 +23,8 @@ var builtin = sync.OnceValue(func() *File {
 	return file
 })
 
-// Read reads a policy file, or DeepSeek Harness settings, in YAML or JSON. name
-// is what messages call the file. Any error is [Problems].
+// Read reads a policy file, or a settings or patch file of DeepSeek Harness, in YAML or JSON.
+// name is what messages call the file. Any error is [Problems].
 func Read(name string, data []byte) (*File, error) { return ReadDoc(yamldoc.Parse(name, data)) }
 
 // ReadDoc is [Read] for a document that is parsed already, such as a policy inside a case file.
@@ -63,6 +63,10 @@ func read(doc *yamldoc.Doc) (_ *File, extends bool, _ error) {
 	r := reader{Doc: doc, file: File{Name: doc.Name(), AnyContext: true}}
 	if err := r.Err(); err != nil {
 		return nil, false, err
+	}
+	if r.isPatchFile() {
+		r.patchFile()
+		return &r.file, r.extends, r.Err()
 	}
 	top := r.topLevel()
 	r.retry(top["retry"])
