@@ -8,49 +8,79 @@ import (
 	"github.com/retry-decider/decider/decide/classify/internal/wait"
 )
 
-// maxBuckets bounds the spent limits whose reset headers are looked up.
-const maxBuckets = 8
-
 const resetHeaderSource = "the reset header of a spent limit"
 
-// labelHeaders name the error or the limit, and are read like a code in the body.
-var labelHeaders = []string{"x-amzn-errortype", "x-ratelimit-type", "cf-mitigated"}
+// header is a response header, with its name in lower case.
+type header struct{ name, value string }
 
 // headers gives the same result in whatever order the map yields them.
 func (r *reader) headers() {
-	var buffer [maxBuckets]string
-	spent := buffer[:0]
-	hasLabel := false
+	var deferred []header // those whose order could matter
 	for name, value := range r.failure.Headers {
-		switch value = strings.TrimSpace(value); {
-		case isNamed(name, "retry-after-ms"), isNamed(name, "x-ms-retry-after-ms"):
+		value = strings.TrimSpace(value)
+		lower := r.lowerCase(name)
+		switch string(lower) {
+		case "retry-after-ms", "x-ms-retry-after-ms":
 			r.noteWait(inMillisHeader, "the retry-after-ms header", wait.Value(value, time.Millisecond, r.clock))
-		case isNamed(name, "retry-after"):
+		case "retry-after":
 			r.noteWait(inRetryAfterHeader, "the Retry-After header", wait.Value(value, time.Second, r.clock))
-		case isNamed(name, "x-should-retry") && !r.succeeded(): // a 2xx's headers were sent before it failed
-			r.verdict(value)
-		case isNamed(name, "ratelimit"):
+		case "x-should-retry":
+			if !r.succeeded() { // a 2xx's headers were sent before it failed
+				r.noteAdvice(value)
+			}
+		case "ratelimit":
 			r.standardLimits(value)
-		case slices.ContainsFunc(labelHeaders, func(label string) bool { return isNamed(name, label) }):
-			hasLabel = true
-		case value == "0" || value == "rejected":
-			spent = append(spent, strings.ToLower(name))
+		case "x-amzn-errortype", "x-ratelimit-type", "cf-mitigated":
+			deferred = append(deferred, header{string(lower), value})
+		default:
+			if value == "0" || value == "rejected" {
+				deferred = append(deferred, header{string(lower), value})
+			} else if f := r.book.providers.headers[string(lower)]; f != nil {
+				r.noteField(f, value)
+			}
 		}
 	}
-	if hasLabel {
-		for _, name := range labelHeaders {
-			r.labeled(name, r.header(name))
+	slices.SortFunc(deferred, func(a, b header) int { return strings.Compare(a.name+":"+a.value, b.name+":"+b.value) })
+	resets := r.resetHeaders(deferred)
+	for _, h := range deferred {
+		if h.value == "0" || h.value == "rejected" {
+			r.spentLimit(h.name, resets)
+		} else {
+			r.labelHeader(h)
 		}
-	}
-	slices.Sort(spent)
-	for _, name := range spent[:min(len(spent), maxBuckets)] {
-		r.spentBucket(name)
 	}
 }
 
-// spentBucket reads the window and the reset time of a limit, given the name of a
-// header that may say that nothing of it remains.
-func (r *reader) spentBucket(name string) {
+// labelHeader reads a header that names the error or the limit, as a code in the body does.
+func (r *reader) labelHeader(h header) {
+	value, _, _ := strings.Cut(h.value, ":") // AWS adds a namespace
+	if f := r.book.providers.headers[h.name]; f != nil {
+		r.noteField(f, value)
+	}
+	r.scanCode(h.name, value)
+}
+
+// resetHeaders returns the values of the reset headers by lower-case name, if a limit is spent.
+func (r *reader) resetHeaders(deferred []header) map[string]string {
+	if !slices.ContainsFunc(deferred, func(h header) bool { return h.value == "0" || h.value == "rejected" }) {
+		return nil
+	}
+	resets := map[string]string{}
+	for name, value := range r.failure.Headers {
+		if name = strings.ToLower(name); strings.Contains(name, "reset") {
+			resets[name] = max(resets[name], value) // if it is there in two letter cases, the choice is stable
+		}
+	}
+	return resets
+}
+
+// spentLimit reads a header whose value may say that a limit is zero, or that nothing of it remains.
+func (r *reader) spentLimit(name string, resets map[string]string) {
+	_, afterPrefix, isLimit := strings.Cut(strings.Replace(name, "rate-limit", "ratelimit", 1), "ratelimit")
+	if isLimit && strings.Contains(afterPrefix, "-limit") {
+		r.zeroLimitHeader = r.failure.Status == 429
+		return
+	}
 	before, after, found := strings.Cut(name, "remaining")
 	if !found {
 		before, after, found = strings.Cut(name, "status")
@@ -59,33 +89,56 @@ func (r *reader) spentBucket(name string) {
 	if !found || !strings.Contains(before, "limit") || strings.Contains(before, "overage") {
 		return
 	}
-	r.noteWait(inResetHeader, resetHeaderSource, wait.Reset(r.header(before+"reset"+after), r.clock))
+	r.noteWait(inResetHeader, resetHeaderSource, wait.Reset(resets[before+"reset"+after], r.clock))
 	if r.failure.Status == 429 {
-		r.labeled("spent", strings.Replace(name, "limit", "", 1))
+		r.scanCode("spent", strings.Replace(name, "limit", "", 1)) // the name may give the window
 	}
 }
 
-// standardLimits reads the IETF's RateLimit header, in which "api";r=0;t=55 means
-// that nothing of a limit remains for 55 s.
+// standardLimits reads the IETF's RateLimit header. Both of these say that nothing remains for 55 s:
+//
+//	"api";r=0;t=55
+//	limit=100, remaining=0, reset=55
 func (r *reader) standardLimits(value string) {
-	for limit := range strings.SplitSeq(strings.ReplaceAll(value, " ", ""), ",") {
-		if _, reset, found := strings.Cut(limit, ";t="); found && strings.Contains(limit+";", ";r=0;") {
-			reset, _, _ = strings.Cut(reset, ";")
-			r.noteWait(inResetHeader, resetHeaderSource, wait.Value(reset, time.Second, r.clock))
+	value = strings.ToLower(strings.ReplaceAll(value, " ", ""))
+	if strings.Contains(value, "remaining=") {
+		r.standardLimit(strings.ReplaceAll(value, ",", ";"))
+		return
+	}
+	for limit := range strings.SplitSeq(value, ",") {
+		r.standardLimit(limit)
+	}
+}
+
+func (r *reader) standardLimit(parameters string) {
+	isSpent, reset := false, ""
+	for parameter := range strings.SplitSeq(parameters, ";") {
+		switch name, value, _ := strings.Cut(parameter, "="); name {
+		case "r", "remaining":
+			isSpent = value == "0"
+		case "t", "reset":
+			reset = value
+		case "limit":
+			r.zeroLimitHeader = r.zeroLimitHeader || (value == "0" && r.failure.Status == 429)
 		}
+	}
+	if isSpent {
+		r.noteWait(inResetHeader, resetHeaderSource, wait.Reset(reset, r.clock))
 	}
 }
 
 // header returns a header's value. If it is there in two letter cases, the choice is stable.
-func (r *reader) header(lower string) (value string) {
-	for name, v := range r.failure.Headers {
-		if isNamed(name, lower) {
+func (r *reader) header(name string) (value string) {
+	for n, v := range r.failure.Headers {
+		if len(n) == len(name) && strings.EqualFold(n, name) {
 			value = max(value, strings.TrimSpace(v))
 		}
 	}
 	return value
 }
 
-func isNamed(name, lower string) bool {
-	return len(name) == len(lower) && strings.EqualFold(name, lower)
+// noteAdvice takes a server's "true" or "false" on retrying.
+func (r *reader) noteAdvice(text string) {
+	r.toldToRetry = r.toldToRetry || strings.EqualFold(text, "true")
+	r.toldToStop = r.toldToStop || strings.EqualFold(text, "false")
 }

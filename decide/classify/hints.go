@@ -35,23 +35,25 @@ const (
 // noteWait keeps the longest wait of each place. Several limits may be spent at
 // once, and the order of headers must not matter.
 func (r *reader) noteWait(place int, source string, d time.Duration) {
-	if ms := wait.Millis(d); ms > r.waits[place].ms {
+	ms := wait.Millis(d)
+	if ms > r.waits[place].ms {
 		r.waits[place] = hint{ms, source}
 	}
 }
 
-// hint returns the most trusted wait, and notes its length among the signs.
+// hint returns the most trusted wait, and notes its length among the facts.
 func (r *reader) hint() hint {
 	r.noteWait(inRequestField, "retry_after", wait.Value(r.failure.RetryAfter, time.Second, r.clock))
 	// Google states one wait twice, and cuts the field down to whole seconds.
-	if field, prose := r.waits[inField].ms, r.waits[inProse].ms; field%1000 == 0 && prose/1000 == field/1000 && prose > field {
+	field, prose := r.waits[inField].ms, r.waits[inProse].ms
+	if field%1000 == 0 && prose/1000 == field/1000 && prose > field {
 		r.waits[inField] = hint{}
 	}
 	for _, h := range r.waits {
 		if h.ms > 0 {
-			r.signs.add(namedWait)
-			r.signs.addIf(shortWait, h.ms <= shortWaitMs)
-			r.signs.addIf(hoursWait, h.ms >= hoursWaitMs)
+			r.showFact(namedWait)
+			r.showFactIf(shortWait, h.ms <= shortWaitMs)
+			r.showFactIf(hoursWait, h.ms >= hoursWaitMs)
 			return h
 		}
 	}
@@ -61,7 +63,7 @@ func (r *reader) hint() hint {
 // spanBefore returns the end of text from where a span such as 1分30秒 starts.
 func spanBefore(text string) string {
 	text = text[max(0, len(text)-longestWait):]
-	return text[len(strings.TrimRight(text, "0123456789. 毫秒分钟小时天之后再请重尝试")):]
+	return text[len(strings.TrimRight(text, "0123456789. 毫秒分钟小时天之后再请重尝试鐘時後請嘗試")):]
 }
 
 // waitInProse reads the span or the time that follows words such as "try again in".

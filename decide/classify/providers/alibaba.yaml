@@ -9,13 +9,9 @@ envelopes:
   - {header: x-dashscope-call-gateway}
   - {field: code, codes: true}
   - {field: error.code, codes: true}
+quotaIsRate: true
 codeFields: [error.code, code]
 codes:
-  InvalidParameter:
-    kind: malformed-request
-    status: 400
-    ambiguous: true
-    means: a parameter is wrong, or the input is too long
   InvalidParameter.DataInspection:
     kind: fetch-timeout
     status: 400
@@ -33,14 +29,8 @@ codes:
   InvalidURL: {kind: malformed-request, status: 400, means: a URL is wrong or refuses the download}
   InvalidURL.Timeout: {kind: fetch-timeout, status: 400, means: a download timed out}
   Audio: {kind: malformed-request, means: the audio does not meet the model's requirements}
-  BadRequest: {kind: malformed-request, status: 400, ambiguous: true, means: the input is missing or malformed}
   BadRequest.TooLarge: {kind: too-large, status: 400, means: the file has too many bytes}
   BadRequestException: {kind: malformed-request, status: 400, means: the file's type is unsupported}
-  ServiceUnavailableError:
-    kind: malformed-request
-    status: 400
-    ambiguous: true
-    means: a message is empty or has a wrong role
   UnsupportedOperation: {kind: invalid-request, status: 400, means: the object does not support the operation}
   FlowNotPublished: {kind: invalid-request, status: 400, means: the flow is not published}
   ClientDisconnect: {kind: canceled, status: 400, means: the caller left before the task ended}
@@ -60,7 +50,6 @@ codes:
   ModelNotFound: {kind: no-such-model, status: 404, means: "no such model, or no access to it"}
   model_not_supported: {kind: no-such-model, status: 404, means: the compatible API does not serve this model}
   WorkSpaceNotFound: {kind: missing, status: 404, means: no such workspace}
-  Throttling: {kind: rate-limit, status: 429, ambiguous: true, means: a rate limit was reached}
   Throttling.RateQuota: {kind: short-window-limit, status: 429, means: the requests for a second or a minute}
   LimitRequests: {kind: short-window-limit, status: 429, means: the requests for a second or a minute}
   limit_requests: {kind: short-window-limit, status: 429, means: the requests for a second or a minute}
@@ -69,26 +58,10 @@ codes:
   Throttling.Concurrency: {kind: short-window-limit, status: 429, means: too many calls at once}
   Throttling.ServiceOverloaded: {kind: overloaded, status: 429, means: no capacity just now}
   Throttling.ResourceExhausted: {kind: overloaded, status: 429, means: no capacity just now}
-  Throttling.AllocationQuota:
-    kind: quota-as-throttle
-    status: 429
-    ambiguous: true
-    means: the tokens for a minute, or a spent free quota
-  insufficient_quota:
-    kind: quota-as-throttle
-    status: 429
-    ambiguous: true
-    means: the tokens for a minute, or a spent free quota
   CommodityNotPurchased: {kind: plan-excludes, status: 429, means: the workspace has no subscription}
   PrepaidBillOverdue: {kind: no-balance, status: 429, means: the prepaid subscription has run out}
   PostpaidBillOverdue: {kind: no-balance, status: 429, means: the pay-as-you-go bill is overdue}
   BudgetLimitExceeded: {kind: no-credit, status: 429, means: the budget that the owner set is spent}
-  InternalError: {kind: server-error, status: 500, ambiguous: true, means: a fault at the provider}
-  InternalError.Algo:
-    kind: server-error
-    status: 500
-    ambiguous: true
-    means: inference failed, or the engine refused the input
   InternalError.Timeout: {kind: timeout, status: 500, means: the task ran out of time}
   InternalError.DataInspection: {kind: check-failed, status: 500, means: moderation is unavailable}
   SystemError: {kind: server-error, status: 500, means: a fault at the provider}

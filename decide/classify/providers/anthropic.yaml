@@ -12,21 +12,13 @@ envelopes:
 codeFields: [error.details.error_code, error.type]
 codes:
   enforced_spend_limit_reached: {kind: no-credit, status: 429, means: the monthly spending limit was reached}
-  invalid_request_error:
-    kind: invalid-request
-    status: 400
-    ambiguous: true
-    means: a wrong request, a long prompt or a low balance
-  authentication_error: {kind: bad-key, status: 401, ambiguous: true, means: the credentials were refused}
   billing_error: {kind: asks-for-payment, status: 402, means: the account has a billing problem}
-  permission_error: {kind: denied, status: 403, ambiguous: true, means: the key may not use this resource}
   not_found_error: {kind: missing, status: 404, ambiguous: true, means: no such model or resource}
   conflict_error: {kind: server-error, status: 409, ambiguous: true, means: the resource was changed at the same time}
   memory_precondition_failed_error:
     kind: invalid-request
     means: the memory is not in the state that the request expects
   memory_path_conflict_error: {kind: invalid-request, means: another memory already has this path}
-  rate_limit_error: {kind: rate-limit, status: 429, ambiguous: true, means: "a rate limit, or a plan's cap"}
   api_error: {kind: server-error, status: 500, ambiguous: true, means: a fault at the provider}
   timeout_error: {kind: timeout, status: 504, means: the provider ran out of time}
   overloaded_error: {kind: overloaded, status: 529, means: no capacity just now}

@@ -16,24 +16,13 @@ envelopes:
   - {field: error.type, codes: true}
 codeFields: ["header:x-amzn-errortype", __type, error.type]
 codes:
-  AccessDeniedException:
-    kind: denied
-    status: 403
-    ambiguous: true
-    means: no permission, or no payment method for the model
   ConflictException: {kind: invalid-request, status: 400, ambiguous: true, means: the operation conflicts with another}
-  ValidationException:
-    kind: invalid-request
-    status: 400
-    ambiguous: true
-    means: a wrong request, a long prompt or an unknown model
   ResourceNotFoundException: {kind: no-such-model, status: 404, means: the model or resource does not exist}
   ServiceQuotaExceededException:
     kind: rate-limit
     status: 400
     ambiguous: true
     means: a service quota was reached, and a later call may pass
-  ThrottlingException: {kind: rate-limit, status: 429, ambiguous: true, means: a limit for a minute or for a day}
   ModelNotReadyException: {kind: model-loading, status: 429, means: the model is not ready to serve yet}
   ModelTimeoutException: {kind: timeout, status: 408, means: the model took too long}
   ModelErrorException: {kind: server-error, status: 424, ambiguous: true, means: the model failed on this request}

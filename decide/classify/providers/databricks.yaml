@@ -9,27 +9,11 @@ envelopes:
   - {field: error_code, codes: true}
 codeFields: [error_code]
 codes:
-  INVALID_PARAMETER_VALUE:
-    kind: malformed-request
-    status: 400
-    ambiguous: true
-    means: a parameter is wrong, or the input is too long
   INVALID_STATE: {kind: invalid-request, status: 400, ambiguous: true, means: the resource is in the wrong state}
-  PERMISSION_DENIED:
-    kind: denied
-    status: 403
-    ambiguous: true
-    means: no permission, or the endpoint's rate limit is zero
   RESOURCE_DOES_NOT_EXIST: {kind: no-such-model, status: 404, means: the endpoint does not exist}
   ABORTED: {kind: server-error, status: 409, means: another operation got in the way}
   ALREADY_EXISTS: {kind: invalid-request, status: 409, means: the resource already exists}
   RESOURCE_ALREADY_EXISTS: {kind: invalid-request, status: 409, means: the resource already exists}
-  RESOURCE_EXHAUSTED: {kind: rate-limit, status: 429, ambiguous: true, means: the user's rate limit was reached}
-  REQUEST_LIMIT_EXCEEDED:
-    kind: rate-limit
-    status: 429
-    ambiguous: true
-    means: the workspace's or endpoint's limit was reached
   UNKNOWN: {kind: server-error, status: 500, ambiguous: true, means: an unspecified fault}
   DATA_LOSS: {kind: server-error, status: 500, ambiguous: true, means: data was lost or corrupted}
 examples:

@@ -16,36 +16,19 @@ envelopes:
   - {field: error.details.reason, codes: true}
   - {field: candidates.finishReason}
   - {field: promptFeedback.blockReason}
+quotaIsRate: true
 codeFields: [error.details.reason, promptFeedback.blockReason, error.status]
 codes:
   API_KEY_INVALID: {kind: bad-key, status: 400, means: the key is wrong or has expired}
   INSUFFICIENT_G1_CREDITS_BALANCE: {kind: no-balance, status: 429, means: the plan's credits are spent}
   MODEL_CAPACITY_EXHAUSTED: {kind: overloaded, status: 429, means: the model has no capacity just now}
-  QUOTA_EXHAUSTED:
-    kind: usage-cap
-    status: 429
-    ambiguous: true
-    means: the model's allowance is spent until it resets
-  INVALID_ARGUMENT:
-    kind: invalid-request
-    status: 400
-    ambiguous: true
-    means: a wrong request, a long prompt or a wrong key
   FAILED_PRECONDITION:
     kind: invalid-request
     status: 400
     ambiguous: true
     means: the region or the billing state rules out the call
-  PERMISSION_DENIED: {kind: denied, status: 403, ambiguous: true, means: the key or project lacks access}
   NOT_FOUND: {kind: missing, status: 404, ambiguous: true, means: no such model or file}
-  RESOURCE_EXHAUSTED:
-    kind: rate-limit
-    status: 429
-    ambiguous: true
-    means: a rate limit, a daily cap or a lack of capacity
-  INTERNAL: {kind: server-error, status: 500, ambiguous: true, means: a fault at the provider}
   UNAVAILABLE: {kind: overloaded, status: 503, ambiguous: true, means: no capacity just now}
-  DEADLINE_EXCEEDED: {kind: timeout, status: 504, ambiguous: true, means: the provider ran out of time}
   # Reasons for blocking a prompt. OTHER is a block here, but not as a finish reason.
   BLOCKED_REASON_UNSPECIFIED: {kind: content-filter, means: the prompt was blocked with no reason given}
   SAFETY: {kind: content-filter, means: a safety filter blocked the prompt}

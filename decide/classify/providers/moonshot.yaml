@@ -21,11 +21,6 @@ codes:
   resource_not_found_error: {kind: no-such-model, status: 404, means: "no such model, or no access to it"}
   engine_overloaded_error: {kind: overloaded, status: 429, means: no capacity just now}
   exceeded_current_quota_error: {kind: no-balance, status: 429, means: the balance is too low}
-  rate_limit_reached_error:
-    kind: rate-limit
-    status: 429
-    ambiguous: true
-    means: a limit on concurrency, or for a minute or a day
   unexpected_output: {kind: server-error, status: 500, means: a fault at the provider}
 examples:
   - status: 429

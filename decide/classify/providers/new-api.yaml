@@ -23,7 +23,6 @@ codes:
   invalid_api_type: {kind: invalid-request, means: the channel does not serve this API}
   gen_relay_info_failed: {kind: invalid-request, ambiguous: true, means: the relay could not prepare the call}
   json_marshal_failed: {kind: server-error, ambiguous: true, means: the relay could not encode the call}
-  model_not_found: {kind: no-such-model, ambiguous: true, means: no channel serves the model}
   model_price_error: {kind: no-such-model, means: the operator has set no price for the model}
   get_channel_failed: {kind: no-such-model, ambiguous: true, means: no channel is left for the model}
   access_denied: {kind: denied, means: the token may not make this call}

@@ -9,7 +9,6 @@ envelopes:
 codeFields: [code]
 codes:
   CannotParseRequest: {kind: malformed-request, status: 400, means: the request is malformed}
-  InvalidParameter: {kind: malformed-request, status: 400, ambiguous: true, means: a parameter is wrong}
   MissingParameter: {kind: malformed-request, status: 400, means: a required parameter is missing}
   LimitExceeded: {kind: usage-cap, status: 400, means: the tenancy's service limit would be passed}
   QuotaExceeded: {kind: usage-cap, status: 400, means: the compartment's quota would be passed}

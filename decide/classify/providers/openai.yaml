@@ -17,8 +17,6 @@ envelopes:
   - {field: error.resets_in_seconds}
 codeFields: [error.code, response.error.code, error.type, code]
 codes:
-  server_error: {kind: server-error, ambiguous: true, means: a fault at the provider; relays use it for any error}
-  internal_error: {kind: server-error, ambiguous: true, means: a fault at the provider}
   connection_failed: {kind: upstream-lost, means: the model service could not be reached}
   request_timeout: {kind: timeout, means: the model service did not answer in time}
   vector_store_timeout: {kind: timeout, means: a vector store search ran out of time}
@@ -26,14 +24,6 @@ codes:
   server_is_overloaded: {kind: overloaded, means: no capacity just now}
   flex_unavailable: {kind: overloaded, means: flex processing has no capacity just now}
   slow_down: {kind: rate-limit, means: traffic grew too quickly}
-  rate_limit_exceeded:
-    kind: rate-limit
-    ambiguous: true
-    means: a limit for a minute or a day, or one request above the limit
-  insufficient_quota:
-    kind: quota-spent
-    ambiguous: true
-    means: no credit, though compatible providers use it for a throttle
   credit_balance_exhausted: {kind: no-balance, means: the prepaid credit is gone}
   billing_not_active: {kind: no-credit, means: billing is not set up}
   billing_hard_limit_reached: {kind: no-credit, means: the hard spending limit was reached}
@@ -47,12 +37,9 @@ codes:
   usage_not_included: {kind: plan-excludes, means: the ChatGPT plan does not cover this call}
   audio_input_unavailable: {kind: denied, means: the organization may not send audio}
   invalid_api_key: {kind: bad-key, means: the key is wrong}
-  authentication_error: {kind: bad-key, ambiguous: true, means: the credentials are wrong or lack access}
   model_not_found: {kind: no-such-model, means: "no such model, or no access to it"}
   resource_not_found: {kind: missing, means: no such model or resource}
   context_length_exceeded: {kind: context-length, means: the input is longer than the context}
-  invalid_prompt: {kind: invalid-request, ambiguous: true, means: "the prompt was refused, often by a safety check"}
-  invalid_request: {kind: invalid-request, ambiguous: true, means: the input or its settings are wrong}
   executor_version_incompatible: {kind: invalid-request, means: the executor needs an upgrade}
   data_residency_mismatch: {kind: invalid-request, means: the request conflicts with the project's data region}
   bio_policy: {kind: content-filter, means: blocked under the biology policy}
@@ -62,10 +49,6 @@ codes:
   invalid_image: {kind: malformed-request, means: an image is unusable}
   invalid_image_format: {kind: malformed-request, means: an image has the wrong format}
   invalid_base64_image: {kind: malformed-request, means: an image is not valid base64}
-  invalid_image_url:
-    kind: malformed-request
-    ambiguous: true
-    means: an image's URL is wrong, or its download timed out
   invalid_image_mode: {kind: malformed-request, means: an image has an unsupported color mode}
   image_too_large: {kind: too-large, means: an image has too many pixels}
   image_file_too_large: {kind: too-large, means: an image has too many bytes}

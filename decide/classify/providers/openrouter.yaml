@@ -17,11 +17,7 @@ codes:
   max_tokens_exceeded: {kind: no-room-for-output, means: the output limit was reached}
   authentication: {kind: bad-key, means: the key was refused}
   permission_denied: {kind: denied, means: the key may not make this call}
-  payment_required: {kind: no-credit, ambiguous: true, means: the credit does not cover the call}
-  rate_limit_exceeded: {kind: rate-limit, ambiguous: true, means: a limit for a minute or for a day}
   provider_overloaded: {kind: overloaded, means: the upstream provider has no capacity}
-  provider_unavailable: {kind: server-error, ambiguous: true, means: the upstream provider gave no usable answer}
-  invalid_request: {kind: invalid-request, ambiguous: true, means: the request is wrong}
   invalid_prompt: {kind: invalid-request, means: a message is wrong}
   not_found: {kind: missing, means: no such model or resource}
   precondition_failed: {kind: invalid-request, means: a condition of the request does not hold}

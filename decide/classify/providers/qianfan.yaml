@@ -44,9 +44,7 @@ codes:
   "500000": {kind: server-error, means: a fault in the console API}
   malformed_json: {kind: malformed-request, status: 400, means: the body is not JSON}
   invalid_messages: {kind: malformed-request, status: 400, means: the messages are malformed}
-  invalid_argument: {kind: malformed-request, status: 400, ambiguous: true, means: an argument is wrong}
   invalid_plugin_argument: {kind: malformed-request, status: 400, means: a plugin refused its argument}
-  invalid_image_url: {kind: malformed-request, status: 400, ambiguous: true, means: an image's size is out of range}
   invalid_image_generation_prompt: {kind: malformed-request, status: 400, means: the image prompt is wrong}
   invalid_image_generation_refer_image: {kind: malformed-request, status: 400, means: the reference image is wrong}
   characters_too_long: {kind: context-length, status: 400, means: the input has too many characters}
@@ -75,7 +73,6 @@ codes:
   cluster_rate_limit_exceeded: {kind: short-window-limit, status: 429, means: the cluster's requests for a second}
   cluster_rpm_rate_limit_exceeded: {kind: short-window-limit, status: 429, means: the cluster's requests for a minute}
   cluster_tpm_rate_limit_exceeded: {kind: short-window-limit, status: 429, means: the cluster's tokens for a minute}
-  internal_error: {kind: server-error, status: 500, ambiguous: true, means: a fault at the provider}
   dispatch_internal_error: {kind: server-error, status: 500, means: a fault in the dispatcher}
   image_generation_interal_error: {kind: server-error, status: 500, means: a fault in the image service}
 examples:

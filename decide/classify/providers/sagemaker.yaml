@@ -22,7 +22,6 @@ codes:
     ambiguous: true
     means: the container answered with a 5xx
   ModelError: {kind: server-error, status: 424, ambiguous: true, means: the container answered with an error}
-  ValidationError: {kind: invalid-request, status: 400, ambiguous: true, means: a wrong request or an unknown endpoint}
   ModelNotReadyException: {kind: model-loading, status: 429, means: the endpoint is still starting or loading the model}
   InternalFailure: {kind: server-error, status: 500, means: a fault at the provider}
   ServiceUnavailable: {kind: overloaded, status: 503, means: the service cannot take the call just now}

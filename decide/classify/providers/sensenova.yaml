@@ -7,17 +7,13 @@ sources:
 hosts: ["*.sensenova.cn", "*.sensenova.ai"]
 envelopes:
   - {field: error.code, codes: true}
+quotaIsRate: true
 codeFields: [error.code]
 codes:
   "8": {kind: rate-limit, status: 429, ambiguous: true, means: "the requests for a minute, or a spent plan"}
   "16": {kind: bad-key, status: 401, means: the credentials are missing or wrong}
   "429001": {kind: short-window-limit, status: 429, means: the tokens for a minute}
   "429003": {kind: short-window-limit, status: 429, means: the tokens or requests for a minute}
-  insufficient_quota:
-    kind: quota-as-throttle
-    status: 429
-    ambiguous: true
-    means: a throttle passed on from another platform
 examples:
   - status: 429
     body: '{"error":{"message":"Not now.","type":"invalid_request_error","code":"429001"}}'

@@ -19,7 +19,6 @@ codes:
   FailedOperation.InternalError: {kind: server-error, means: an internal fault}
   FailedOperation.UnKnowError: {kind: server-error, means: an unspecified fault}
   FailedOperation.UploadResultFileFailed: {kind: server-error, means: the result could not be stored}
-  FailedOperation.OcrFailed: {kind: server-error, ambiguous: true, means: text recognition failed}
   FailedOperation.EngineRequestTimeout: {kind: timeout, means: the engine did not answer in time}
   FailedOperation.FileParseTimeout: {kind: timeout, means: parsing the document took too long}
   FailedOperation.EngineServerLimitExceeded: {kind: overloaded, means: the engine is at its limit}

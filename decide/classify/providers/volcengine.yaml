@@ -10,19 +10,9 @@ envelopes:
 codeFields: [error.code]
 codes:
   MissingParameter: {kind: malformed-request, status: 400, means: a required parameter is missing}
-  InvalidParameter:
-    kind: malformed-request
-    status: 400
-    ambiguous: true
-    means: a parameter is wrong, or a download timed out
   InvalidArgumentError: {kind: malformed-request, status: 400, means: a message's role or image setting is wrong}
   InvalidImageURL: {kind: malformed-request, status: 400, means: an image is empty or cannot be decoded}
   Duplicate.Tags.Key: {kind: malformed-request, status: 400, means: two tags have the same key}
-  InvalidEndpoint.ClosedEndpoint:
-    kind: no-such-model
-    status: 400
-    ambiguous: true
-    means: the endpoint is closed, or down for a time
   OutofContextError: {kind: context-length, status: 400, means: the text and images are longer than the context}
   InvalidSubscription: {kind: plan-excludes, status: 400, means: the coding plan is missing or has expired}
   SensitiveContentDetected: {kind: content-filter, status: 400, means: the input is sensitive}

@@ -1,6 +1,7 @@
 # Failures, listed under the rule that must decide them. Every rule needs one.
 # `message` stands for the body {"error": {"message": ...}}, with `code` beside it.
-# hintMs is 0 and neverBegan false unless written. The time is 2030-01-01 00:00 UTC.
+# Unless written, hintMs is 0, and neverBegan and uncertain are false.
+# The time is 2030-01-01 00:00 UTC.
 canceled:
   - {error: 'Post "https://llm.test/timeout": context canceled'}
   - {error: "AbortError: This operation was aborted\n    at Timeout._onTimeout (app.js:1:1)"}
@@ -23,13 +24,13 @@ budget-in-flight:
   - {status: 402, code: in_flight_budget_exhausted, message: wait for other calls}
   - {status: 402, body: '{"error":{"metadata":{"limit_source":"in_flight_budget"}}}'}
 no-balance:
+  - {status: 200, body: '{"base_resp":{"status_code":1008,"status_msg":"no"}}', scope: key}
   - {status: 429, headers: {x-should-retry: "true"}, message: Insufficient balance}
   - {status: 429, message: "Insufficient balance. Concurrency: 1"}
 asks-for-payment:
   - {status: 403, message: Please top up}
 no-credit:
   - {status: 429, message: 账户余额已用尽，请稍后重试, retryAfter: "1", hintMs: 1000}
-  - {status: 200, body: '{"base_resp":{"status_code":1008,"status_msg":"no"}}'}
   - {error: "Error code: 400 - {'error': {'param': None, 'ok': False, 'message': \"You don't have enough credits\"}}"}
   - {status: 429, body: '{"error":{"message":"Your balance is too low to go o'}
   - {status: 500, code: SERVER, message: '500: {"error":{"message":"out of credits"}}'}
@@ -54,7 +55,6 @@ short-window-limit:
   - {status: 403, message: Too many simultaneous calls for this key}
   - {status: 429, code: QUOTA, message: quota exceeded for tokens per minute}
   - {status: 429, message: "Limit 900 tokens per min, Used 800, Requested 200. Try again in 1m0.5s", hintMs: 60500}
-  - {status: 429, message: 请求过于频繁，请在 30 秒后重试, hintMs: 30000}
   - {status: 429, message: 每分钟最多 10 次，1分30秒后再试, hintMs: 90000}
 limit-frees-soon:
   - {status: 429, message: "Rate limit on requests per day. Try again in 8.64s.", hintMs: 8640}
@@ -77,7 +77,7 @@ usage-cap:
   - {status: 429, message: "Limit hit, resets 6am"}
   - {status: 429, message: All keys have exhausted their quota}
 limit-for-hours:
-  - {status: 403, message: "Quota used up, replenished in 1.02:00:00", hintMs: 93600000}
+  - {status: 403, message: "Out of call volume quota, replenished in 1.02:00:00", hintMs: 93600000}
   - {status: 429, message: Token rate limit. Retry after 86400 seconds., hintMs: 86400000, transient: true}
 context-length:
   - {status: 500, message: 9000 tokens do not fit in the context window}
@@ -128,6 +128,7 @@ quota-as-throttle:
 quota-spent:
   - {status: 429, code: insufficient_quota, message: "See https://llm.test/rate-limits"}
 rate-limit:
+  - {status: 429, message: 请求过于频繁，请在 30 秒后重试, hintMs: 30000}
   - {status: 429, message: Rate limited. Buy more credits to raise your usage limit.}
   - {status: 429, message: "Account restricted for too many requests. Try again in 20s", hintMs: 20000}
   - {status: 400, headers: {X-Amzn-ErrorType: "ThrottlingException:http://internal.test/"}}
@@ -179,7 +180,7 @@ server-error:
   - {status: 500, message: "Internal error. No credits were charged."}
   - {status: 500, code: server_error, message: "CUDA error: invalid argument"}
   - {status: 500, code: server_error, message: "Failed to parse input at pos 9: invalid api key"}
-  - {error: The provider returned an error}
+  - {error: The provider returned an error, uncertain: true}
   - {status: 500, code: invalid_model_output, message: Try again later}
   - {error: An error was encountered while running the model}
   - {status: 500, code: server_error, message: The request exceeded the maximum time}
@@ -192,7 +193,7 @@ network-error:
 missing:
   - {status: 404, body: '{"detail":"Not Found"}'}
 error-in-success:
-  - {status: 200, body: '{"choices":[{"error":{"message":"oops"}}]}', recognized: false}
+  - {status: 200, body: '{"choices":[{"error":{"message":"oops"}}]}', recognized: false, uncertain: true}
 no-room-for-output:
   - {status: 200, body: '{"choices":[{"message":{"content":"","reasoning_content":"hm"},"finish_reason":"length"}]}'}
 empty-answer:
@@ -233,7 +234,7 @@ status-429:
   - {status: 429, headers: {RateLimit: '"day";r=90;t=8000, "api"; r=0; t=55'}, hintMs: 55000}
   - {status: 429, headers: {x-ratelimit-remaining-tokens: "0", x-ratelimit-reset-tokens: 7.66s, x-ratelimit-remaining-requests: "5", x-ratelimit-reset-requests: 2m}, hintMs: 7660}
   - {status: 429, body: '{"error":{"metadata":{"headers":{"X-RateLimit-Reset":"1893456030000"}}}}', hintMs: 30000}
-  - {status: 429, code: QUOTA, message: "id req_011CTpmQuota413"}
+  - {status: 429, code: QUOTA, message: "id req_011CTpmQuota413", uncertain: true, transient: true}
   - {status: 400, body: '{"error":{"code":429}}', recognized: true}
   - {error: '{"$metadata":{"httpStatusCode":429}}'}
   - {status: 429, message: Input token limit exceeded}
@@ -250,13 +251,16 @@ status-402: [{status: 402}]
 status-auth: [{status: 401}]
 status-not-found: [{status: 404}]
 status-413: [{status: 413}]
-status-4xx: [{status: 400, code: SERVER, message: "512 is odd"}]
+status-4xx: [{status: 400, code: SERVER, message: "512 is odd", uncertain: true}]
 server-verdict:
   - {status: 500, headers: {x-should-retry: "false"}, transient: false, recognized: true}
   - {status: 400, headers: {X-Should-Retry: "true"}, transient: true}
 no-response: [{status: 0, recognized: false}]
-unknown:
+application-bug:
   - {error: "KeyError: 'x'", transient: false}
+  - {error: "KeyError: 'timeout'", provider: llm-proxy.internal}
+unknown:
+  - {error: The gizmo is sad, uncertain: true, transient: false}
   - {status: 200, body: "Rate limit exceeded means that you should try again in 5s"}
   - {status: 200, body: '{"choices":[{"message":{"content":"overloaded","annotations":[{"title":"Rate limits"}]}}]}'}
-  - {code: MALFORMED_RESPONSE, message: "malformed SSE payload: invalid api key"}
+  - {code: ODD, message: "original request: invalid api key", uncertain: true}

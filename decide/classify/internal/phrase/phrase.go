@@ -8,151 +8,226 @@
 package phrase
 
 import (
+	"errors"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
-// Index is a set of tagged phrases. Once built, it is safe for concurrent use.
+// Index is a set of patterns, stored as a trie of words. Once built, it is safe
+// for concurrent use.
 //
-// Its parts refer to each other by position and not by pointer. There are over ten
-// thousand, which the garbage collector would otherwise trace on every cycle.
+// Nodes refer to each other by position and not by pointer. There are tens of
+// thousands, which the garbage collector would otherwise trace on every cycle.
 type Index struct {
-	words   table[word]
-	edges   table[Phrase] // by a phrase and the word that extends it
-	number  word
-	nodes   []node   // by Phrase
-	origins []origin // by Phrase
-	choices []string
-	tags    []tagLink // tags[0] is unused, so that 0 ends a list
+	words    map[string]*word // by normal form
+	number   *word            // stands for any whole number
+	synonyms map[string]choice
+	nodes    []node
+	edges    map[edge]nodeID
+	endings  []ending // endings[0] is unused, so that 0 ends a list
+	spelling []string // by word id
 }
 
-// Phrase names a sequence of words: a whole phrase if it has tags, else the start of one.
-type Phrase int32
+// nodeID names a sequence of words with which some pattern starts.
+type nodeID int32
 
-// root is the phrase of no words. Nothing leads to it, so it also stands for no phrase.
-const root Phrase = 0
+// root is the sequence of no words. Nothing leads to it, so it also stands for no node.
+const root nodeID = 0
 
-// node is a phrase's place in the tree.
 type node struct {
-	followers [4]uint64 // bit id%256 of each word that extends it, which spares most look-ups
-	gap       Phrase    // this phrase followed by "..."
-	firstTag  int32
+	followers   [4]uint64 // has bit id%256 of each word that extends the node, which spares most look-ups
+	gap         nodeID    // this node followed by "..."
+	firstEnding int32     // starts the list of the patterns that end here
+	parent      nodeID
+	lastWord    int32
 }
+
+// edge is a node in the upper half, and the id of a word that extends it in the lower.
+type edge uint64
+
+func edgeOf(from nodeID, w *word) edge { return edge(from)<<32 | edge(w.id) }
 
 type word struct {
-	id       int32  // from 1; 0 for an unknown word, and for the one that stands for any number
-	alone    Phrase // the phrase of this one word, if any starts with it
+	id       int32
+	start    nodeID // the node of this one word, if a pattern starts with it
 	isFiller bool
 }
 
-type tagLink struct{ tag, next int32 }
+// ending is an entry in a node's list of the patterns that end there.
+type ending struct{ pattern, next int32 }
 
-// origin is how a pattern reached a phrase: by one of Index.choices, from another phrase.
-type origin struct {
-	before Phrase
-	choice int32
-}
+// gapWord is the lastWord of a node that ends in a gap.
+const gapWord = 0
 
-// NewIndex returns an empty index that ignores the words of fillers.
-func NewIndex(fillers string) *Index {
-	x := &Index{words: newTable[word](1 << 12), edges: newTable[Phrase](1 << 15), choices: []string{""}, tags: []tagLink{{}}}
-	x.newPhrase()
-	for t := nextWord(fillers, 0); t.end > 0; t = nextWord(fillers, t.end) {
-		x.addWord(t.key).isFiller = true
+// NewIndex returns an index with no patterns. Give it its fillers, spellings and
+// synonyms before its patterns.
+func NewIndex() *Index {
+	x := &Index{
+		words:    map[string]*word{},
+		synonyms: map[string]choice{},
+		nodes:    []node{root: {}},
+		edges:    map[edge]nodeID{},
+		endings:  []ending{{}},
+		spelling: []string{gapWord: gapText},
 	}
+	x.number = x.newWord("<number>")
+	x.synonyms["number"] = choice{{{word: x.number}}}
 	return x
 }
 
-// Spell returns a phrase as its pattern spelled it.
-func (x *Index) Spell(p Phrase) string {
-	from := x.origins[p]
-	if from.choice == 0 {
-		return ""
+// AddFillers names words that are left out of patterns and texts alike.
+func (x *Index) AddFillers(text string) {
+	for _, w := range x.wordsOf(text) {
+		w.isFiller = true
 	}
-	return strings.TrimSpace(x.Spell(from.before) + " " + strings.ReplaceAll(x.choices[from.choice], "_", " "))
 }
 
-// Add tags each phrase that a pattern stands for. A pattern is parts with spaces
-// between them. "a|b_c" is a, or else b then c; a final "?" makes a part optional;
-// "#" is any whole number; "..." is any words within one sentence. Add reports
-// false if the pattern would match fillers alone.
-func (x *Index) Add(pattern string, tag int) bool {
-	ends := []Phrase{root}
-	for part := range strings.FieldsSeq(pattern) {
-		part, optional := strings.CutSuffix(part, "?")
-		starts := ends
-		if ends = nil; optional {
-			ends = slices.Clone(starts)
-		}
-		for choice := range strings.SplitSeq(part, "|") {
-			x.choices = append(x.choices, choice)
-			for _, before := range starts {
-				p := x.extend(before, choice)
-				if p != before && x.origins[p].choice == 0 {
-					x.origins[p] = origin{before, int32(len(x.choices) - 1)}
-				}
-				ends = append(ends, p)
-			}
-		}
+// AddSpelling makes one word count as another.
+func (x *Index) AddSpelling(variant, usual string) error {
+	variants, usuals := x.wordsOf(variant), x.wordsOf(usual)
+	if len(variants) != 1 || len(usuals) != 1 {
+		return errors.New("each spelling must be one word")
 	}
-	for _, p := range ends {
-		x.tags = append(x.tags, tagLink{int32(tag), x.nodes[p].firstTag})
-		x.nodes[p].firstTag = int32(len(x.tags) - 1)
-	}
-	return !slices.Contains(ends, root)
+	var t tokenizer
+	t.reset(variant)
+	t.next()
+	x.words[string(t.key())] = usuals[0]
+	return nil
 }
 
-// extend returns the phrase that is p and then choice, adding it if need be.
-func (x *Index) extend(p Phrase, choice string) Phrase {
-	switch choice {
-	case "...":
-		if x.nodes[p].gap == root {
-			gap := x.newPhrase()
-			x.nodes[p].gap = gap
-		}
-		return x.nodes[p].gap
-	case "#":
-		return x.link(p, &x.number)
+// AddSynonym lets later patterns write <name> for a pattern.
+func (x *Index) AddSynonym(name, pattern string) error {
+	parsed, err := x.parse(pattern)
+	x.synonyms[name] = parsed
+	return err
+}
+
+// Add adds a pattern, which a [Match] will name by id. A pattern is words, and:
+//
+//	(a|b c)   a, or else b then c
+//	[a|b]     a, b or nothing
+//	...       any words of one sentence
+//	<number>  a whole number
+//	<name>    the synonym of that name
+func (x *Index) Add(pattern string, id int) error {
+	parsed, err := x.parse(pattern)
+	if err != nil {
+		return err
 	}
-	for t := nextWord(choice, 0); t.end > 0; t = nextWord(choice, t.end) {
-		if w := x.addWord(t.key); !w.isFiller {
-			p = x.link(p, w)
+	ends := x.extendByChoice([]nodeID{root}, parsed)
+	if x.nodes[root].gap != root {
+		x.nodes[root].gap = root
+		return errors.New(`a phrase cannot start with "..."`)
+	}
+	for _, end := range ends {
+		if x.nodes[end].lastWord == gapWord {
+			return errors.New(`a phrase must end in a word that is no filler`)
 		}
 	}
-	return p
-}
-
-func (x *Index) link(p Phrase, w *word) Phrase {
-	next := &w.alone
-	if p != root {
-		next = x.edges.add(edge(p, w))
-		x.nodes[p].followers[w.id>>6&3] |= 1 << (w.id & 63)
+	for _, end := range ends {
+		x.endings = append(x.endings, ending{int32(id), x.nodes[end].firstEnding})
+		x.nodes[end].firstEnding = int32(len(x.endings) - 1)
 	}
-	if *next == root {
-		*next = x.newPhrase()
+	return nil
+}
+
+// Spell returns the words of the pattern that a match went through.
+func (x *Index) Spell(m Match) string {
+	text := ""
+	for id := m.node; id != root; id = x.nodes[id].parent {
+		w := x.spelling[x.nodes[id].lastWord]
+		if text != "" && (text[0] < utf8.RuneSelf || w[0] < utf8.RuneSelf) {
+			w += " "
+		}
+		text = w + text
 	}
-	return *next
+	return text
 }
 
-func (x *Index) newPhrase() Phrase {
-	x.nodes, x.origins = append(x.nodes, node{}), append(x.origins, origin{})
-	return Phrase(len(x.nodes) - 1)
-}
-
-func (x *Index) addWord(key uint64) *word {
-	w := x.words.add(key)
-	if w.id == 0 {
-		w.id = x.words.count
+// extendByChoice returns each node that is one of starts followed by one alternative.
+func (x *Index) extendByChoice(starts []nodeID, alternatives choice) []nodeID {
+	var ends []nodeID
+	for _, alternative := range alternatives {
+		reached := starts
+		for _, p := range alternative {
+			reached = x.extendByPart(reached, p)
+		}
+		ends = append(ends, reached...)
 	}
-	return w
+	slices.Sort(ends)
+	return slices.Compact(ends)
 }
 
-// follow returns the phrase that is p and then w, or root.
-func (x *Index) follow(p Phrase, w *word) Phrase {
-	if x.nodes[p].followers[w.id>>6&3]&(1<<(w.id&63)) == 0 {
+func (x *Index) extendByPart(starts []nodeID, p part) []nodeID {
+	if p.choice != nil {
+		return x.extendByChoice(starts, p.choice)
+	}
+	ends := make([]nodeID, len(starts))
+	for i, start := range starts {
+		if p.word == nil {
+			ends[i] = x.extendByGap(start)
+		} else {
+			ends[i] = x.extendByWord(start, p.word)
+		}
+	}
+	return ends
+}
+
+func (x *Index) extendByGap(from nodeID) nodeID {
+	if x.nodes[from].gap == root {
+		gap := x.newNode(from, gapWord)
+		x.nodes[from].gap = gap
+	}
+	return x.nodes[from].gap
+}
+
+func (x *Index) extendByWord(from nodeID, w *word) nodeID {
+	if from == root {
+		if w.start == root {
+			w.start = x.newNode(root, w.id)
+		}
+		return w.start
+	}
+	next := x.follow(from, w)
+	if next == root {
+		next = x.newNode(from, w.id)
+		x.edges[edgeOf(from, w)] = next
+		x.nodes[from].followers[w.id/64%4] |= 1 << (w.id % 64)
+	}
+	return next
+}
+
+// follow returns the node that is from and then w, or root.
+func (x *Index) follow(from nodeID, w *word) nodeID {
+	id := uint8(w.id)
+	if x.nodes[from].followers[id/64]&(1<<(id%64)) == 0 {
 		return root
 	}
-	return x.edges.slot(edge(p, w)).value
+	return x.edges[edgeOf(from, w)]
 }
 
-func edge(p Phrase, w *word) uint64 { return uint64(p)<<32 | uint64(w.id) }
+func (x *Index) newNode(parent nodeID, lastWord int32) nodeID {
+	x.nodes = append(x.nodes, node{parent: parent, lastWord: lastWord})
+	return nodeID(len(x.nodes) - 1)
+}
+
+func (x *Index) newWord(spelling string) *word {
+	x.spelling = append(x.spelling, spelling)
+	return &word{id: int32(len(x.spelling) - 1)}
+}
+
+// wordsOf returns the words of a text, and adds those that are new.
+func (x *Index) wordsOf(text string) []*word {
+	var words []*word
+	var t tokenizer
+	for t.reset(text); t.next(); {
+		w := x.words[string(t.key())]
+		if w == nil {
+			w = x.newWord(strings.ToLower(text[t.start:t.end]))
+			x.words[string(t.key())] = w
+		}
+		words = append(words, w)
+	}
+	return words
+}

@@ -1,7 +1,6 @@
 package phrase
 
 import (
-	"math/bits"
 	"strings"
 	"unicode/utf8"
 )
@@ -33,59 +32,106 @@ var kinds = func() (table [256]uint8) {
 	return table
 }()
 
-// token is a word of a text.
-type token struct {
-	key      uint64 // the same for each spelling of the word
-	end      int    // 0 if the text has no more words
-	isNumber bool
-	isFirst  bool // of a sentence
+// tokenizer reads the words of a text in turn.
+type tokenizer struct {
+	text string
+
+	// These describe the word last read.
+	start, end     int
+	seen           uint8 // the kinds of its bytes
+	startsSentence bool
+	followsSpace   bool
+	isNegation     bool // it is a contraction such as "isn't"
+
+	buffer []byte // holds the word's normal form
 }
 
-// nextWord reads the first word at or after text[i].
-func nextWord(text string, i int) (t token) {
-	for ; i < len(text); i++ {
+func (t *tokenizer) reset(text string) { t.text, t.end = text, 0 }
+
+// next reads a word, and reports false if there is none left.
+func (t *tokenizer) next() bool {
+	text := t.text
+	t.startsSentence, t.followsSpace, t.isNegation = false, false, false
+	for i := t.end; i < len(text); i++ {
 		switch kind := kinds[text[i]]; {
+		case text[i] == ' ':
+			t.followsSpace = true
 		case kind&(lower|upper|digit) != 0:
-			t.key, t.end, t.isNumber = asciiWord(text, i)
+			t.readASCII(i)
 			if !strings.HasPrefix(text[t.end:], "://") {
-				return t
+				return true
 			}
 			i = urlEnd(text, t.end) - 1
 		case kind == wide:
 			r, size := utf8.DecodeRuneInString(text[i:])
-			if r != '。' {
-				return token{key: 1<<63 | uint64(r), end: i + size, isFirst: t.isFirst}
+			switch r {
+			case '。', '！', '？':
+				t.startsSentence = true
+			case '‘', '’', '“', '”', '\u00a0':
+			default:
+				t.start, t.end, t.seen = i, i+size, wide
+				return true
 			}
-			t.isFirst, i = true, i+size-1
-		case text[i] == '\n', kind == stop && i+1 < len(text) && text[i+1] == ' ':
-			t.isFirst = true
+			i += size - 1
+		case text[i] == '\n', kind == stop && strings.HasPrefix(text[i+1:], " "):
+			t.startsSentence = true
 		}
 	}
-	return token{}
+	return false
 }
 
-// asciiWord reads the word that starts at text[start]. Capitals start new words,
+// readASCII reads the word that starts at an offset. Capitals start new words,
 // as in "TPMExceeded", but not after a digit: an id must stay one unknown word.
-func asciiWord(text string, start int) (key uint64, end int, isNumber bool) {
-	var seen uint8
-	for end = start; end < len(text); end++ {
+func (t *tokenizer) readASCII(start int) {
+	text, end := t.text, start+1
+	seen := kinds[text[start]]
+	for ; end < len(text); end++ {
 		kind := kinds[text[end]]
-		if kind != lower {
-			if kind&(upper|digit) == 0 || kind == upper && seen&digit == 0 && end > start && startsWord(text, end) {
+		if kind != lower && kind != digit {
+			if kind != upper || (seen&digit == 0 && startsWord(text, end)) {
 				break
 			}
 		}
 		seen |= kind
-		key = bits.RotateLeft64(key, 7) ^ uint64(text[end]|0x20)
 	}
-	if end-start > 3 && text[end-1]|0x20 == 's' {
-		key = bits.RotateLeft64(key^'s', -7)
+	t.start, t.end, t.seen = start, end, seen
+	if end < len(text) && (text[end] == '\'' || text[end] == "’"[0]) {
+		t.readContraction()
 	}
-	return key, end, seen == digit
 }
 
 func startsWord(text string, capital int) bool {
-	return kinds[text[capital-1]] == lower || capital+1 < len(text) && kinds[text[capital+1]] == lower
+	return kinds[text[capital-1]] == lower || (capital+1 < len(text) && kinds[text[capital+1]] == lower)
+}
+
+// readContraction notes the "n't" of "isn't", which makes the whole word mean "not".
+// The endings of "you've" and "model's" are words of their own.
+func (t *tokenizer) readContraction() {
+	for _, ending := range [...]string{"n't", "n’t"} {
+		if strings.HasPrefix(t.text[t.end-1:], ending) {
+			t.end += len(ending) - 1
+			t.isNegation = true
+			return
+		}
+	}
+}
+
+// key returns the word's normal form, which is valid until the next call.
+func (t *tokenizer) key() []byte {
+	if t.isNegation {
+		return append(t.buffer[:0], "not"...)
+	}
+	key := append(t.buffer[:0], t.text[t.start:t.end]...)
+	t.buffer = key
+	if t.seen&upper != 0 {
+		for i := range key {
+			key[i] |= 'a' - 'A' // digits have this bit already
+		}
+	}
+	if len(key) > len("its") && key[len(key)-1] == 's' {
+		return key[:len(key)-1]
+	}
+	return key
 }
 
 // urlEnd finds where a URL ends or its fragment starts. A link to a page on rate

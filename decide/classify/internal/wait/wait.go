@@ -126,8 +126,10 @@ var otherUnits = []struct {
 	name string
 	size time.Duration
 }{
-	{"µs", time.Microsecond}, {"毫秒", time.Millisecond}, {"秒钟", time.Second}, {"秒", time.Second},
-	{"分钟", time.Minute}, {"分", time.Minute}, {"小时", time.Hour}, {"天", day},
+	{"µs", time.Microsecond}, {"毫秒", time.Millisecond}, {"秒钟", time.Second}, {"秒鐘", time.Second},
+	{"秒", time.Second},
+	{"分钟", time.Minute}, {"小时", time.Hour}, {"天", day},
+	{"分鐘", time.Minute}, {"小時", time.Hour}, {"分", time.Minute},
 }
 
 // number reads the unsigned decimal at the start of text, if there is one.
