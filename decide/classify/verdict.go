@@ -34,7 +34,9 @@ func weighCode(e codeEvidence, byRule verdict, rank rank, weak *rule) verdict {
 	case e.decisive && rank == specificRank && slices.Contains(byCode.kind.refinedBy, byRule.kind):
 		byRule.uncertain = false
 		return byRule
-	case e.decisive, explainsAbort(byCode.kind, byRule.kind):
+	case e.decisive:
+		return byCode
+	case byCode.kind.Class == Canceled && byRule.kind.Class == Transport: // a cancel cuts the stream
 		return byCode
 	case rank == specificRank:
 		return byRule
@@ -51,14 +53,6 @@ func weighCode(e codeEvidence, byRule verdict, rank rank, weak *rule) verdict {
 		return byCode
 	}
 	return byRule
-}
-
-// explainsAbort reports whether a code tells why a call was aborted, which the words
-// cannot: a timer aborts a call as a cancel does, and a cancel cuts the stream.
-func explainsAbort(byCode, byWords *kind) bool {
-	byTimer := byCode.Class == Timeout && byWords.Class == Canceled
-	byCancel := byCode.Class == Canceled && byWords.Class == Transport
-	return byTimer || byCancel
 }
 
 // isLimit reports whether the kind is one that a single quick retry would seldom clear.

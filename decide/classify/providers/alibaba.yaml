@@ -12,11 +12,6 @@ envelopes:
 quotaIsRate: true
 codeFields: [error.code, code]
 codes:
-  InvalidParameter.DataInspection:
-    kind: fetch-timeout
-    status: 400
-    ambiguous: true
-    means: the media could not be fetched for moderation
   InvalidFile: {kind: malformed-request, status: 400, means: a file does not meet the model's requirements}
   InvalidImage: {kind: malformed-request, status: 400, means: an image does not meet the model's requirements}
   InvalidImageFormat: {kind: malformed-request, status: 400, means: an image has the wrong format}

@@ -22,7 +22,6 @@ codes:
   NO_ADAPTER: {kind: no-such-model, ambiguous: true, means: no adapter serves the provider}
   UNKNOWN_MODEL: {kind: no-such-model, ambiguous: true, means: the adapter does not know the model}
   EMPTY_RESPONSE: {kind: empty-response, ambiguous: true, means: the model returned nothing}
-  TIMEOUT: {kind: timeout, ambiguous: true, means: the harness stopped waiting}
   TRANSPORT: {kind: connection-lost, ambiguous: true, means: the network failed}
   STREAM_CLOSED: {kind: connection-lost, ambiguous: true, means: the stream ended too soon}
   SERVER: {kind: server-error, ambiguous: true, means: a fault at the provider}

@@ -23,7 +23,7 @@ content-filter:
       matches: Your prompt was flagged
       not: A flag is missing
     - phrase: >-
-        moderation (blocked|failed check)|data inspection|responsible ai|guardrail intervened|considered high risk|
+        moderation (blocked|failed check)|data inspection failed|responsible ai|guardrail intervened|considered high risk|
         censorship|cyber policy
       matches: moderation_blocked
       not: Moderation is on
