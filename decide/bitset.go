@@ -16,6 +16,13 @@ func (b bitset) addAll(list []int) {
 	}
 }
 
+// intersect removes the members that other lacks.
+func (b bitset) intersect(other bitset) {
+	for i := range b {
+		b[i] &= other[i]
+	}
+}
+
 // next returns the least member from i on, or -1.
 func (b bitset) next(i int) int {
 	for ; i/64 < len(b); i += 64 - i%64 {

@@ -17,7 +17,7 @@ func (p *Policy) Decide(req *Request, now time.Time) (Decision, error) {
 }
 
 // DecideContext is [Policy.Decide] for a caller that may go away. Once ctx is done it
-// searches no further errorRegex, which is the only work that can be long, and returns ctx's error.
+// stops the search for an errorRegex, which is the only work that can be long, and returns ctx's error.
 func (p *Policy) DecideContext(ctx context.Context, req *Request, now time.Time) (Decision, error) {
 	if err := req.validate(); err != nil {
 		return Decision{}, err
@@ -74,12 +74,13 @@ type evaluation struct {
 	route   int    // the index of the route that failed
 
 	// What conditions need of the request, each worked out at most once.
-	providers   []string // the provider's name or host and what else it is known as, in lower case
-	model       string   // in lower case
-	readBody    bool     // a condition asked for the body or the error text
-	searchTexts []string // what errorRegex searches
-	pathHolds   bitset   // the groups whose responsePath holds
-	abandoned   bool     // ctx ended the matching
+	providers      []string // the provider's name or host and what else it is known as, in lower case
+	model          string   // in lower case
+	readBody       bool     // a condition asked for the body or the error text
+	searchTexts    []string // what errorRegex searches
+	textCandidates bitset   // the groups that searchTexts do not rule out
+	pathHolds      bitset   // the groups whose responsePath holds
+	abandoned      bool     // ctx ended the matching
 }
 
 // decide runs the stages that follow the classification.

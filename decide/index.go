@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"github.com/retry-decider/decider/decide/internal/jsonpath"
+	"github.com/retry-decider/decider/decide/internal/regexindex"
 	"github.com/retry-decider/decider/decide/policy"
 )
 
-// index rules out most groups by status, provider and model without trying them,
+// index rules out most groups by status, provider, model and regex without trying them,
 // so that a policy of a thousand such groups costs about what one of ten does.
 type index struct {
 	all               bitset
@@ -16,9 +17,12 @@ type index struct {
 	anyStatus         bitset
 	providers, models *nameIndex // nil if no group has the condition
 	paths             jsonpath.Set
+	regexes           *regexindex.Index
+	anyText           bitset // groups with no regex, or with one that is not indexed
 }
 
-func newIndex(groups []policy.Group) index {
+func newIndex(file *policy.File) index {
+	groups := file.Groups
 	x := index{all: newBitset(len(groups)), anyStatus: newBitset(len(groups)), byStatus: map[uint32]bitset{}}
 	for i := range groups {
 		x.all.add(i)
@@ -45,6 +49,12 @@ func newIndex(groups []policy.Group) index {
 	}
 	x.providers = newNameIndex(groups, func(m *policy.Match) []policy.Glob { return m.Providers })
 	x.models = newNameIndex(groups, func(m *policy.Match) []policy.Glob { return m.Models })
+	x.regexes, x.anyText = regexindex.New(file.Regexes()), newBitset(len(groups))
+	for i := range groups {
+		if !x.regexes.Has(i) {
+			x.anyText.add(i)
+		}
+	}
 	return x
 }
 
@@ -56,13 +66,17 @@ func (x *index) candidates(room bitset, status uint32, providers []string, model
 	if set == nil {
 		set = x.anyStatus
 	}
-	if !x.usesNames() {
-		return set
-	}
 	room = append(room, set...)
 	x.providers.filter(room, providers...)
 	x.models.filter(room, model)
 	return room
+}
+
+// textCandidates returns the groups that have no regex, or one that could match one of texts.
+func (x *index) textCandidates(texts []string) bitset {
+	set := slices.Clone(x.anyText)
+	x.regexes.Find(texts, set.add)
+	return set
 }
 
 // nameIndex files each glob under the longer of its fixed start and its fixed end.
@@ -132,7 +146,5 @@ func (x *nameIndex) filter(set bitset, names ...string) {
 			}
 		}
 	}
-	for i := range set {
-		set[i] &= possible[i]
-	}
+	set.intersect(possible)
 }

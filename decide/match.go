@@ -59,6 +59,10 @@ func (e *evaluation) matchGroup() bool {
 			e.settings = &e.policy.resolved[i]
 			return true
 		}
+		// The text is scanned only once some group needs it. From then on the scan rules groups out too.
+		if why == missRegex && !e.req.Explain {
+			candidates.intersect(e.textCandidates)
+		}
 	}
 	if e.req.Explain {
 		e.traceNoMatch()
@@ -88,7 +92,7 @@ func (e *evaluation) try(i int, group *policy.Group) miss {
 		return missUncertain
 	case m.Path != nil && !e.paths().has(i):
 		return missPath
-	case m.Regex != nil && !e.finds(m.Regex):
+	case m.Regex != nil && !e.finds(i, m.Regex):
 		return missRegex
 	case failure.Transient:
 		return matched
@@ -119,23 +123,25 @@ func providerNames(provider string) []string {
 	return append([]string{provider}, classify.ProviderNames(provider)...)
 }
 
-// finds reports whether an errorRegex is found in the failure.
-func (e *evaluation) finds(regex *regexp.Regexp) bool {
-	if e.ctx.Err() != nil {
-		e.abandoned = true
-		return false
-	}
-	return slices.ContainsFunc(e.texts(), regex.MatchString)
-}
-
-// texts returns what every errorRegex searches.
-func (e *evaluation) texts() []string {
-	if e.searchTexts == nil {
+// finds reports whether the i-th group's errorRegex is found in the failure.
+func (e *evaluation) finds(i int, regex *regexp.Regexp) bool {
+	if e.textCandidates == nil {
 		e.readBody = true
 		e.searchTexts = searchtext.Append(make([]string, 0, 4), e.req.Error)
 		e.searchTexts = searchtext.Append(e.searchTexts, e.req.Body)
+		e.textCandidates = e.policy.index.textCandidates(e.searchTexts)
 	}
-	return e.searchTexts
+	if !e.textCandidates.has(i) {
+		return false
+	}
+	for _, text := range e.searchTexts {
+		found, err := searchtext.Match(e.ctx, regex, text)
+		e.abandoned = err != nil
+		if found || e.abandoned {
+			return found
+		}
+	}
+	return false
 }
 
 // paths returns the groups whose responsePath holds, from one walk of the body.

@@ -42,7 +42,7 @@ func Compile(file *policy.File) *Policy {
 		version:  file.Version(),
 		base:     file.Resolve(nil, nil),
 		resolved: make([]policy.Settings, len(file.Groups)),
-		index:    newIndex(file.Groups),
+		index:    newIndex(file),
 		context:  newContextIndex(file),
 	}
 	for i := range file.Groups {

@@ -15,6 +15,7 @@ func Check(f *policy.File, now time.Time) policy.Problems {
 	c := newChecker(f)
 	c.checkContext()
 	c.checkUnused()
+	c.checkRegexIndex()
 	for _, g := range c.groups {
 		c.checkRateLimits(g)
 		if g.inFile && !g.Continues {

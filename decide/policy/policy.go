@@ -47,6 +47,17 @@ type File struct {
 	Providers []string `json:"-"`
 }
 
+// Regexes returns each group's errorRegex, or nil for a group that has none.
+func (f *File) Regexes() []*regexp.Regexp {
+	regexes := make([]*regexp.Regexp, len(f.Groups))
+	for i := range f.Groups {
+		if m := f.Groups[i].Match; m != nil {
+			regexes[i] = m.Regex
+		}
+	}
+	return regexes
+}
+
 // Source tells where a group came from.
 type Source uint8
 

@@ -24,7 +24,9 @@ func (s *Set) Add(id int, path *Path, values []string) {
 	}
 	if len(values) == 0 {
 		s.present = append(s.present, id)
-	} else if s.byValue == nil {
+		return
+	}
+	if s.byValue == nil {
 		s.byValue = map[string][]int{}
 	}
 	for _, value := range values {

@@ -20,7 +20,7 @@ func Append(texts []string, text string) []string {
 	if !strings.Contains(raw, `\`) {
 		return append(texts, raw)
 	}
-	// Decoding lays bare any JSON inside a string. If that has an echo of its own,
+	// Decoding reveals any JSON inside a string. If that has an echo of its own,
 	// the raw text has it too, and must not be searched.
 	decoded := decodeEscapes(raw)
 	if inner := withoutEcho(decoded); len(inner) < len(decoded) {
@@ -33,8 +33,8 @@ func Append(texts []string, text string) []string {
 // for such keys without parsing, so it serves for events, cut JSON and an SDK's message alike.
 func withoutEcho(text string) string {
 	var kept strings.Builder
-	from := 0
-	for i := 0; ; {
+	from, i := 0, 0
+	for {
 		colon := strings.IndexByte(text[i:], ':')
 		if colon < 0 {
 			break
