@@ -88,6 +88,13 @@ func (e *evaluation) applyContext() {
 	if restarts.group != nil {
 		settings.RestartStream = restarts.group.Settings.RestartStream
 	}
+	// With routes, a context also applies to a failure that its group refuses. The refusal stands.
+	if e.settings.Action.Value == policy.Fail && settings.Action.Value != policy.Fail {
+		settings.Action = e.settings.Action
+	}
+	if e.settings.MaxRetries.Value == 0 {
+		settings.MaxRetries = e.settings.MaxRetries
+	}
 	e.Group = first.group.Name
 	e.GroupIndex = first.index
 	e.settings = &settings

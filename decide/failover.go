@@ -36,8 +36,8 @@ func (e *evaluation) chooseRoute(refusal Reason, w wait, line *lineVerdict) rout
 	// A failure that the policy gave up on closes the route even for a call that cannot move itself.
 	lasting := !c.Transient || e.hintTooLong()
 	reachesOthers := c.Scope != classify.ScopeRequest && !c.Uncertain
-	choice := routeChoice{diverts: reachesOthers && lasting && !e.retryable}
-	choice.diverts = choice.diverts || (reachesOthers && (refusal == HintTooLong || line.wasDiverted))
+	outOfUse := (lasting && !e.retryable) || refusal == HintTooLong || line.wasDiverted
+	choice := routeChoice{diverts: reachesOthers && outOfUse}
 	if !e.mayMove() {
 		return choice
 	}
@@ -70,16 +70,18 @@ func (e *evaluation) chooseRoute(refusal Reason, w wait, line *lineVerdict) rout
 func (e *evaluation) failoverApplies() bool {
 	s := e.settings
 	class := e.Classification.Class
+	keyRefused := class == classify.Auth || e.req.Status == 401
 	switch {
 	case s.Failover.Value == policy.FailoverNever, class == classify.Canceled:
 		return false
+	case keyRefused && e.req.Routes[e.route].CallersKey:
+		return false // A junk key must not borrow the keys of a proxy.
 	case s.Action.Value == policy.Fail:
-		// A group that says to fail is taken at its word, unless it also speaks of failover.
-		return s.Failover.Layer == policy.GroupLayer
+		// A group that says to fail is taken at its word, unless it or a group that overrides it sets failover.
+		return s.Failover.Layer == policy.GroupLayer &&
+			(s.Failover.Group == s.Action.Group || s.Failover.Group == e.Group)
 	}
-	// A junk key must not borrow the keys of a proxy.
-	refusedKey := class == classify.Auth || e.req.Status == 401
-	return !refusedKey || !e.req.Routes[e.route].CallersKey
+	return true
 }
 
 // mayMove applies the guards that hold across routes.
@@ -115,9 +117,11 @@ func (e *evaluation) candidates(refusal Reason, w wait) []candidate {
 			failures[i] = e.history.onRoute(routes[i].Name)
 		}
 	}
+	present := routeFailure{class: e.Classification.Class, scope: e.Classification.Scope, final: refusal != 0}
+	anyModel := e.settings.Failover.Value == policy.FailoverAlways
 	list := make([]candidate, 0, len(routes))
 	for i := range routes {
-		if i == e.route || !e.escapesTo(&routes[i], failures[i]) {
+		if i == e.route || present.rulesOut(&routes[e.route], &routes[i], failures[i], anyModel) {
 			continue
 		}
 		other, possible := e.consider(i, failures)
@@ -140,21 +144,29 @@ func (e *evaluation) candidates(refusal Reason, w wait) []candidate {
 	return list
 }
 
-// escapesTo reports whether the present failure would not meet the call on another
-// route. earlier is the call's latest failure there, or nil.
-func (e *evaluation) escapesTo(other *Route, earlier *routeFailure) bool {
-	from := &e.req.Routes[e.route]
-	c := &e.Classification
-	if !reaches(c.Scope, c.Class, from, other) {
-		return true
-	}
-	if c.Scope != classify.ScopeRequest || c.Class == classify.ContextLength || sameModel(from, other) {
+// rulesOut reports whether a failure on one route is a reason to keep the call from another.
+// left is the call's latest failure on that other route, or nil. With anyModel, a request
+// that one model refuses may be taken to another.
+func (f *routeFailure) rulesOut(from, to *Route, left *routeFailure, anyModel bool) bool {
+	if !reaches(f.scope, f.class, from, to) {
 		return false
 	}
-	// A spare model may refuse what the first one takes. The call then goes back to wait
-	// for that one, or it would be worse off for having a spare.
-	goesBack := earlier != nil && !earlier.final && c.Class != classify.ContentFilter
-	return goesBack || e.settings.Failover.Value == policy.FailoverAlways
+	// A spare may refuse what the first route takes: its key may lack the model, or its model a
+	// parameter. The call then goes back to wait, or it would be worse off for having a spare.
+	goesBack := left != nil && !left.final
+	switch {
+	case f.scope != classify.ScopeRequest:
+		refusedForGood := f.final && !f.class.NormallyTransient()
+		return !goesBack || !refusedForGood
+	case sameModel(from, to):
+		return true
+	case f.class == classify.ContextLength:
+		knownTooSmall := to.ContextTokens > 0
+		return !goesBack || knownTooSmall
+	case f.class == classify.ContentFilter:
+		return !anyModel
+	}
+	return !goesBack && !anyModel
 }
 
 // consider works out when a route may be tried, given the call's earlier failures on the others.
@@ -165,11 +177,9 @@ func (e *evaluation) consider(index int, failures []*routeFailure) (other candid
 		if earlier == nil {
 			continue
 		}
-		from := &e.req.Routes[i]
 		// A fault in the request has let the call get this far, so it belongs to that model alone.
-		onlyThatModel := earlier.scope == classify.ScopeRequest && earlier.class != classify.ContextLength
-		elsewhere := !reaches(earlier.scope, earlier.class, from, route) || (onlyThatModel && !sameModel(from, route))
-		if i != index && elsewhere {
+		const anyModel = true
+		if i != index && !earlier.rulesOut(&e.req.Routes[i], route, failures[index], anyModel) {
 			continue
 		}
 		if earlier.final {

@@ -85,7 +85,7 @@ func (e *evaluation) whyFail(w wait, verdict *lineVerdict) string {
 		}
 		return "not retried, since non_idempotent is set and the work may have begun"
 	case RetriesExhausted:
-		return "giving up after " + strconv.FormatUint(uint64(req.Attempt), 10) + " attempts, since " + e.whyExhausted(verdict)
+		return fmt.Sprintf("giving up after %d attempts, since %s", req.Attempt, e.whyExhausted(verdict))
 	case Budget:
 		return fmt.Sprintf("not retried, since %d of the last %d attempts failed and %s",
 			req.RecentFailures, req.RecentAttempts, named("budgetRatio", s.BudgetRatio))
@@ -107,15 +107,16 @@ func (e *evaluation) whyExhausted(verdict *lineVerdict) string {
 	s := e.settings
 	switch {
 	case int64(e.count) > s.MaxRetries.Value && e.probes():
-		return "the failure came back and " + named("maxRetries", s.MaxRetries) +
-			"; read the provider's error, and add a group to errorPolicies if waiting helps"
+		return "the failure came back and " + named("maxRetries", s.MaxRetries) + "; " + inspectError
 	case int64(e.count) > s.MaxRetries.Value:
 		return named("maxRetries", s.MaxRetries)
 	case e.outlastedByOutage(verdict):
 		return "no call has got through for longer than all the waits that " + s.MaxRetries.Origin.String() + " allows"
 	}
-	return named("maxRetries", s.TotalRetries)
+	return named("maxRetries", s.TotalRetries) + ", for all of a call's failures together"
 }
+
+const inspectError = "read the provider's error, and add a group to errorPolicies if waiting helps"
 
 // remedies puts each piece of advice in words.
 var remedies = [len(classify.AdviceNames)]string{
@@ -130,7 +131,7 @@ var remedies = [len(classify.AdviceNames)]string{
 	classify.CheckModel:     "not retried: check the model's name and the URL",
 	classify.FixConnection:  "not retried: check the address, the proxy and the certificates",
 	classify.CheckEffects:   "not retried: check what the first attempt did",
-	classify.InspectError:   "not retried: read the provider's error, and add a group to errorPolicies if waiting helps",
+	classify.InspectError:   "not retried: " + inspectError,
 }
 
 func (e *evaluation) whyNotRetryable() string {

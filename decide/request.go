@@ -134,7 +134,8 @@ func (r *Request) validate() error {
 func (r *Request) validateRoutes() error {
 	for i, route := range r.Routes {
 		if route.Name == "" || len(route.Name) > MaxRouteNameBytes {
-			return &RequestError{"routes", fmt.Sprintf("entry %d needs a name of 1 to %d bytes", i+1, MaxRouteNameBytes)}
+			problem := fmt.Sprintf("entry %d needs a name of 1 to %d bytes", i+1, MaxRouteNameBytes)
+			return &RequestError{"routes", problem}
 		}
 		if slices.ContainsFunc(r.Routes[:i], func(earlier Route) bool { return earlier.Name == route.Name }) {
 			return &RequestError{"routes", "has two entries named " + humanize.Quote(route.Name) + "; rename one"}

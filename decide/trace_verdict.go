@@ -16,7 +16,8 @@ func (e *evaluation) traceVerdict(w wait, line *lineVerdict) {
 		e.tracef("context", "all keys", "contextPolicies apply only to a retryable failure")
 	}
 	if e.retryable && e.count != e.req.Attempt {
-		e.tracef("history", e.matchedName(), "this is its failure number %d, and the call's number %d", e.count, e.req.Attempt)
+		e.tracef("history", e.matchedName(),
+			"this is its failure number %d, and the call's number %d", e.count, e.req.Attempt)
 	}
 	if e.matched != nil || e.Classification.Transient || e.hasRoutes() {
 		e.traceSettings()
@@ -153,16 +154,20 @@ func (e *evaluation) traceRoute() {
 	case e.Reason == Failover:
 		e.tracef("route", e.Route, "the failure's scope is %s, so the call leaves %s", scope, humanize.Quote(from))
 	case !e.failoverApplies():
-		e.tracef("route", from, "the call does not move: failover is off for this failure, or the caller's own key was refused")
+		e.tracef("route", from,
+			"the call does not move: failover is off for this failure, or the caller's own key was refused")
 	case !e.mayMove():
-		e.tracef("route", from, "the call does not move: the guards on replay, the breaker and total attempts hold on every route")
+		e.tracef("route", from,
+			"the call does not move: the guards on replay, the breaker and total attempts hold on every route")
 	case e.Action == Retry:
-		e.tracef("route", from, "the call stays: it has a quick retry left, or no route outside its scope, %s, opens sooner", scope)
+		e.tracef("route", from,
+			"the call stays: it has a quick retry left, or no route outside its scope, %s, opens sooner", scope)
 	default:
 		e.tracef("route", from, "no route is left outside the failure's scope, %s", scope)
 	}
 	if closure := e.CloseLine; closure != nil && closure.DivertMs > 0 {
 		names := strings.Join(append([]string{from}, closure.OtherRoutes...), ", ")
-		e.tracef("route", "cool-down", "later calls keep away from %s for %s", humanize.Quote(names), duration(int64(closure.DivertMs)))
+		e.tracef("route", "cool-down", "later calls keep away from %s for %s",
+			humanize.Quote(names), duration(int64(closure.DivertMs)))
 	}
 }

@@ -39,7 +39,8 @@ func (c *checker) checkContext() {
 // checkExpired finds a group whose until has passed.
 func (c *checker) checkExpired(g *group, now time.Time) {
 	if g.Expired(now) {
-		c.warnf(g.At, "%s expired at %s, and no longer applies; remove it, or move its until", g, g.Until.Format(time.RFC3339))
+		c.warnf(g.At, "%s expired at %s, and no longer applies; remove it, or move its until",
+			g, g.Until.Format(time.RFC3339))
 	}
 }
 

@@ -13,23 +13,34 @@ func (c *checker) checkCeilings(g *group) {
 	if s.Action.Value == policy.Fail {
 		return
 	}
-	for name, pair := range map[string][2]policy.Setting[int64]{
-		"maxRetries": {written.MaxRetries, s.MaxRetries},
-		"maxDelayMs": {written.MaxDelayMs, s.MaxDelayMs},
-	} {
-		if asked, given := pair[0], pair[1]; asked.Value > given.Value {
-			c.warnf(asked.At, "%s of %s is clamped to %d, since base is a ceiling; "+
-				"raise base's %s at line %d, or lower this one",
-				name, g, given.Value, name, given.At.Line)
-		}
+	c.checkClamped(g, "maxRetries", written.MaxRetries, s.MaxRetries)
+	c.checkClamped(g, "maxDelayMs", written.MaxDelayMs, s.MaxDelayMs)
+	if written.MaxDelayMs.Value <= s.MaxDelayMs.Value && s.Retries() {
+		c.checkLongestWait(g)
 	}
-	const capped = "%s asks for a wait of %s, but maxDelayMs cuts it to %s; raise maxDelayMs, or shorten the wait"
-	switch ceiling := s.MaxDelayMs.Value; {
-	case !s.Retries() || written.MaxDelayMs.Value > ceiling:
-	case written.DelaysMs.IsSet() && slices.Max(written.DelaysMs.Value) > ceiling:
-		c.warnf(written.DelaysMs.At, capped, g, humanize.Duration(slices.Max(written.DelaysMs.Value)), humanize.Duration(ceiling))
-	case written.BaseDelayMs.Value > ceiling && s.Uses("baseDelayMs"):
-		c.warnf(written.BaseDelayMs.At, capped, g, humanize.Duration(written.BaseDelayMs.Value), humanize.Duration(ceiling))
+}
+
+func (c *checker) checkClamped(g *group, name string, written, inForce policy.Setting[int64]) {
+	if written.Value > inForce.Value {
+		c.warnf(written.At, "%s of %s is clamped to %d, since base is a ceiling; "+
+			"raise base's %s at line %d, or lower this one",
+			name, g, inForce.Value, name, inForce.At.Line)
+	}
+}
+
+// checkLongestWait finds a wait that is written in a group, and that maxDelayMs cuts.
+func (c *checker) checkLongestWait(g *group) {
+	written, ceiling := &g.Settings, g.resolved.MaxDelayMs.Value
+	var longest policy.Setting[int64]
+	switch {
+	case written.DelaysMs.IsSet():
+		longest = policy.Setting[int64]{Value: slices.Max(written.DelaysMs.Value), Origin: written.DelaysMs.Origin}
+	case g.resolved.Uses("baseDelayMs"):
+		longest = written.BaseDelayMs
+	}
+	if longest.Value > ceiling {
+		c.warnf(longest.At, "%s asks for a wait of %s, but maxDelayMs cuts it to %s; "+
+			"raise maxDelayMs, or shorten the wait", g, humanize.Duration(longest.Value), humanize.Duration(ceiling))
 	}
 }
 
@@ -37,7 +48,8 @@ func (c *checker) checkCeilings(g *group) {
 // since through an anchor several groups may share one setting.
 func (c *checker) checkUnused() {
 	used := map[policy.Pos]bool{}
-	unused := map[policy.Pos][2]string{} // the setting's name, and why
+	type unusedSetting struct{ name, why string }
+	unused := map[policy.Pos]unusedSetting{}
 	for _, g := range c.groups {
 		// A base with no retries is a switch that turns all of the policy off.
 		if !g.inFile || g.Source == policy.Translated || c.file.Base.MaxRetries.Value == 0 {
@@ -48,13 +60,13 @@ func (c *checker) checkUnused() {
 			if why == "" || c.usedInLayers(g, setting.Name) {
 				used[setting.At] = true
 			} else {
-				unused[setting.At] = [2]string{setting.Name, why}
+				unused[setting.At] = unusedSetting{setting.Name, why}
 			}
 		}
 	}
 	for at, setting := range unused {
 		if !used[at] {
-			c.warnf(at, "%s has no effect, since %s; remove it, or change that", setting[0], setting[1])
+			c.warnf(at, "%s has no effect, since %s; remove it, or change that", setting.name, setting.why)
 		}
 	}
 }

@@ -146,7 +146,8 @@ func isGroups(n *yamldoc.Node) bool {
 		return false
 	}
 	return slices.ContainsFunc(new(yamldoc.Doc).Items(n, ""), func(item *yamldoc.Node) bool {
-		return holdsAny(item, []string{"name"}) && holdsAny(item, []string{"match", "policy"}) && !holdsAny(item, topKeys)
+		isGroup := holdsAny(item, []string{"name"}) && holdsAny(item, []string{"match", "policy"})
+		return isGroup && !holdsAny(item, topKeys)
 	})
 }
 

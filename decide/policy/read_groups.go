@@ -33,14 +33,15 @@ func (r *reader) errorPolicies(n *yamldoc.Node) {
 	for _, item := range items {
 		group := r.group(item)
 		name := humanize.Quote(group.Name)
-		switch line, repeated := firstLine[group.Name]; {
-		case group.Name == "":
+		line, repeated := firstLine[group.Name]
+		switch {
+		case group.Name == "": // This has been reported.
 		case repeated:
 			r.Errorf(group.At, "group name %s is repeated; rename this group or the one at line %d", name, line)
 		case group.Match == nil && !selected[group.Name]:
 			r.Errorf(group.At, "nothing can reach group %s; %s", name, r.howToReach(group.Name))
-			fallthrough
-		default:
+		}
+		if !repeated {
 			firstLine[group.Name] = group.At.Line
 		}
 		r.file.Groups = append(r.file.Groups, group)
@@ -53,7 +54,8 @@ func (r *reader) howToReach(name string) string {
 	for _, key := range r.file.Context[:min(len(r.file.Context), maxCompared)] {
 		for _, choice := range key.Choices[:min(len(key.Choices), maxCompared)] {
 			if yamldoc.Nearest(choice.Group, []string{name}) != "" {
-				return fmt.Sprintf("line %d names %s, so correct one of the two", choice.At.Line, humanize.Quote(choice.Group))
+				return fmt.Sprintf("line %d names %s, so correct one of the two",
+					choice.At.Line, humanize.Quote(choice.Group))
 			}
 		}
 	}

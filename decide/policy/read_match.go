@@ -115,7 +115,8 @@ func class(d *yamldoc.Doc, n *yamldoc.Node, _ string) (classify.Class, bool) {
 func glob(d *yamldoc.Doc, n *yamldoc.Node, what string) (Glob, bool) {
 	text, ok := d.Text(n, what)
 	if ok && strings.ContainsAny(text, ",，") {
-		d.Errorf(yamldoc.At(n), "%s has a comma inside one name, %s; write a list such as [a, b]", what, humanize.Quote(text))
+		d.Errorf(yamldoc.At(n), "%s has a comma inside one name, %s; write a list such as [a, b]",
+			what, humanize.Quote(text))
 	}
 	return Glob(strings.ToLower(text)), ok
 }

@@ -77,7 +77,7 @@ func (s *Settings) followOwnCount(matched *Group) {
 		// A context that asks for patience means it for failures that are known to pass.
 		s.MaxRetries = lower(s.MaxRetries, own)
 	}
-	if s.AltDelaysMs.IsSet() && s.MaxRetries.Value != own.Value {
+	if s.AltDelaysMs.IsSet() && s.MaxRetries.Origin != own.Origin {
 		s.DelaysMs = s.AltDelaysMs
 	}
 }

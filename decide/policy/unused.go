@@ -28,7 +28,8 @@ func whenScheduled(s *Settings) string {
 func whenStrategyIs(strategies ...Strategy) unusedWhen {
 	return func(s *Settings) string {
 		strategy := s.DelayStrategy.Value
-		return because(!s.DelaysMs.IsSet() && slices.Contains(strategies, strategy), "delayStrategy is "+string(strategy))
+		inUse := !s.DelaysMs.IsSet() && slices.Contains(strategies, strategy)
+		return because(inUse, "delayStrategy is "+string(strategy))
 	}
 }
 

@@ -1,4 +1,4 @@
-# Layer 3, and what each layer inherits.
+# Context policies, and what each layer inherits.
 policy:
   retry:
     base: {maxRetries: 6, baseDelayMs: 100, maxDelayMs: 50000}

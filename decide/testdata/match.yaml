@@ -1,4 +1,4 @@
-# Layer 2: conditions, order and narrowing.
+# A group's conditions, the order of groups, and what a broad match leaves out.
 policy:
   retry:
     base: {maxRetries: 4, baseDelayMs: 100, maxDelayMs: 9000}

@@ -142,10 +142,12 @@ func (r *reader) readHeader(root *yamldoc.Node) (list *yamldoc.Node) {
 		case entry.Key == "retry":
 			r.Errorf(entry.At,
 				"this is a policy, not a case file; name it with --policy, or under the cases' policy key")
+		case yamldoc.HasAnchor(entry.Value) && yamldoc.Nearest(entry.Key, known) == "":
+			// A key of the writer's own may hold values for the cases to share.
 		case slices.Contains(caseKeys, entry.Key):
 			r.Errorf(entry.At,
 				"%s belongs to a case; list the cases under the key cases, or one a line in a .jsonl file", entry.Key)
-		case !yamldoc.HasAnchor(entry.Value) || yamldoc.Nearest(entry.Key, known) != "":
+		default:
 			r.UnknownKey(entry, "a case file", known)
 		}
 	}
