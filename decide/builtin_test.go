@@ -1,6 +1,8 @@
 package decide_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"testing"
 
@@ -8,83 +10,121 @@ import (
 	"github.com/retry-decider/decider/decide/policy"
 )
 
-// patience follows one failure until the policy gives up. It returns the number of
-// retries, and the sums of their waits before jitter and at the shortest draw.
-func patience(t *testing.T, p *decide.Policy, req decide.Request) (retries, plainMs, shortestMs uint32) {
+// promises are the built-in policy's patience: the least that the waits of a call add up to
+// when every draw is the shortest, as docs/tuning.md gives it. A policy that sets another
+// number of retries gets at least the waits of schedule, whose last entry repeats.
+var promises = map[string]struct {
+	failure    decide.Request
+	minTotalMs int64
+	retries    int
+	schedule   []int64
+}{
+	"rate limit": {decide.Request{Status: 429}, 176_000, 8, []int64{1000, 20_000, 40_000, 60_000, 80_000}},
+	"server":     {decide.Request{Status: 500}, 54_000, 5, []int64{1000, 15_000, 25_000, 35_000, 60_000}},
+	"overload":   {decide.Request{Status: 529}, 54_000, 5, []int64{1000, 15_000, 25_000, 35_000, 60_000}},
+	"connection": {decide.Request{Error: "read: connection reset by peer"}, 28_000, 5, connectionWaits},
+	"timeout":    {decide.Request{Error: "Request timed out."}, 2400, 2, []int64{1000, 5000}},
+}
+
+var connectionWaits = []int64{500, 2000, 8000, 20_000, 40_000}
+
+// patience follows one failure until the policy gives up. It returns the sums of the
+// waits before jitter and at the shortest draw.
+func patience(t *testing.T, p *decide.Policy, req decide.Request) (plainMs, shortestMs int64) {
 	t.Helper()
 	for req.Attempt = 1; ; req.Attempt++ {
 		d := mustDecide(t, p, req)
 		if d.Action != decide.Retry {
-			return req.Attempt - 1, plainMs, shortestMs
+			return plainMs, shortestMs
 		}
 		if req.Attempt == 1 && d.MostDelayMs > 1600 {
 			t.Errorf("the first retry is not quick: %+v", d)
 		}
-		plainMs += d.BackoffMs
-		shortestMs += d.LeastDelayMs
+		plainMs += int64(d.BackoffMs)
+		shortestMs += int64(d.LeastDelayMs)
 		req.History = d.History
 	}
 }
 
-// These are the figures that docs/tuning.md gives for the built-in policy.
-func TestBuiltinPromises(t *testing.T) {
-	for name, c := range map[string]struct {
-		request             decide.Request
-		retries, shortestMs uint32
-	}{
-		"rate limit": {decide.Request{Status: 429}, 19, 178_400},
-		"server":     {decide.Request{Status: 500}, 8, 54_400},
-		"overload":   {decide.Request{Status: 529}, 8, 54_400},
-		"connection": {decide.Request{Error: "connection reset by peer"}, 5, 28_200},
-		"timeout":    {decide.Request{Error: "i/o timeout"}, 2, 2400},
-		"uncertain":  {decide.Request{Error: "the flux capacitor sulks"}, 1, 400},
-	} {
-		retries, _, shortestMs := patience(t, decide.Builtin(), c.request)
-		if retries != c.retries || shortestMs != c.shortestMs {
-			t.Errorf("%s: %d retries, with waits of at least %d ms", name, retries, shortestMs)
+func sumOfWaits(schedule []int64, retries int, maxDelayMs int64) (totalMs int64) {
+	for n := range retries {
+		totalMs += min(schedule[min(n, len(schedule)-1)], maxDelayMs)
+	}
+	return totalMs
+}
+
+func TestBuiltinPatience(t *testing.T) {
+	for name, promise := range promises {
+		if _, gotMs := patience(t, decide.Builtin(), promise.failure); gotMs < promise.minTotalMs {
+			t.Errorf("%s: the waits may add up to only %d ms, want %d", name, gotMs, promise.minTotalMs)
 		}
 	}
 }
 
-// With another number of retries the waits grow, so that few of them still outlast a limit.
-func TestBuiltinPatienceUnderAnotherCount(t *testing.T) {
-	const context = `retry: {errorPolicies: [{name: p, policy: {maxRetries: 20}}], contextPolicies: {k: p}}`
-	for text, wantMs := range map[string]uint32{
-		"retry: {extends: builtin, base: {maxRetries: 3, baseDelayMs: 1, maxDelayMs: 120000}}": 61_000,
-		"retry: {extends: builtin, base: {maxRetries: 8, baseDelayMs: 1, maxDelayMs: 120000}}": 441_000,
-		context: 1_401_000,
-	} {
-		req := decide.Request{Status: 429}
-		if text == context {
-			req.Context = map[string]string{"k": "true"}
-		}
-		if _, gotMs, _ := patience(t, mustLoad(t, text), req); gotMs != wantMs {
-			t.Errorf("%s: the waits add up to %d ms, want %d", text, gotMs, wantMs)
-		}
-	}
-}
-
-func TestSavedBuiltinDecidesAlike(t *testing.T) {
-	saved := mustLoad(t, policy.BuiltinYAML)
-	extended := mustLoad(t, "retry: {extends: builtin}")
-	failures := []decide.Request{{Status: 429}, {Status: 503}, {Error: "i/o timeout"}, {Error: "sulking"}, {Status: 401}}
-	for _, failure := range failures {
-		var history string
-		for attempt := uint32(1); attempt < 45; attempt++ {
-			req := failure
-			if attempt%2 == 0 {
-				req = failures[0]
-			}
-			req.Attempt, req.History, req.RequestID = attempt, history, "call"
-			want := mustDecide(t, decide.Builtin(), req)
-			for _, p := range []*decide.Policy{saved, extended} {
-				got := mustDecide(t, p, req)
-				got.PolicyVersion = want.PolicyVersion
-				if !reflect.DeepEqual(got, want) {
-					t.Fatalf("got  %+v\nwant %+v", got, want)
+func TestBuiltinPatienceUnderACeiling(t *testing.T) {
+	const text = "retry: {extends: builtin, base: {maxRetries: %d, baseDelayMs: 1, maxDelayMs: %d}}"
+	for maxRetries := 1; maxRetries <= 50; maxRetries++ {
+		for _, maxDelayMs := range []int64{10_000, 30_000, 60_000, 120_000} {
+			p := mustLoad(t, fmt.Sprintf(text, maxRetries, maxDelayMs))
+			for name, promise := range promises {
+				wantMs := sumOfWaits(promise.schedule, min(maxRetries, promise.retries), maxDelayMs)
+				if gotMs, _ := patience(t, p, promise.failure); gotMs < wantMs {
+					t.Errorf("%s under %d retries of up to %d ms: the waits add up to %d ms, want %d",
+						name, maxRetries, maxDelayMs, gotMs, wantMs)
 				}
 			}
-			history = want.History
+		}
+	}
+}
+
+func TestBuiltinPatienceUnderAContext(t *testing.T) {
+	const text = "retry: {errorPolicies: [{name: p, policy: {maxRetries: %d}}], contextPolicies: {k: p}}"
+	for maxRetries := 1; maxRetries <= 50; maxRetries++ {
+		p := mustLoad(t, fmt.Sprintf(text, maxRetries))
+		for name, promise := range promises {
+			promise.failure.Context = map[string]string{"k": "true"}
+			wantMs := sumOfWaits(promise.schedule, maxRetries, policy.LongestDelayMs)
+			if gotMs, _ := patience(t, p, promise.failure); gotMs < wantMs {
+				t.Errorf("%s with %d retries: the waits add up to %d ms, want %d", name, maxRetries, gotMs, wantMs)
+			}
+		}
+	}
+}
+
+// A call that fails in every way that is retried must end at the total, before any group's own count.
+func TestBuiltinTotal(t *testing.T) {
+	total := decide.Builtin().File().Base.MaxRetries.Value
+	for name, promise := range promises {
+		promise.failure.History = decide.EmptyHistory
+		for attempt, want := range map[int64]decide.Action{total: decide.Retry, total + 1: decide.Fail} {
+			promise.failure.Attempt = uint32(attempt)
+			if d := mustDecide(t, decide.Builtin(), promise.failure); d.Action != want {
+				t.Errorf("%s on attempt %d: %s", name, attempt, d.Message)
+			}
+		}
+	}
+}
+
+// "decider policy" prints BuiltinYAML. Saved as a file it has a base of its own, which is a ceiling.
+func TestSavedBuiltinDecidesAlike(t *testing.T) {
+	copies := []*decide.Policy{mustLoad(t, policy.BuiltinYAML), mustLoad(t, "retry: {extends: builtin}")}
+	rng := rand.New(rand.NewPCG(5, 6))
+	for range 300 {
+		call := newCall(rng, randomRoutes(rng))
+		for {
+			req := call.request(pick(rng, failures...))
+			want := mustDecide(t, decide.Builtin(), req)
+			for _, p := range copies {
+				got := mustDecide(t, p, req)
+				// The version and the message tell where a setting was written.
+				got.PolicyVersion, got.Message = want.PolicyVersion, want.Message
+				if !reflect.DeepEqual(got, want) {
+					t.Fatalf("%+v\ngot  %+v\nwant %+v", req, got, want)
+				}
+			}
+			if !call.obey(want) {
+				break
+			}
 		}
 	}
 }

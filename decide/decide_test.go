@@ -37,6 +37,12 @@ func TestBadRequestNamesTheField(t *testing.T) {
 		{"headers", decide.Request{Attempt: 1, Headers: many}},
 		{"body", decide.Request{Attempt: 1, Body: long}},
 		{"error", decide.Request{Attempt: 1, Error: long}},
+		{"routes", decide.Request{Attempt: 1, Routes: make([]decide.Route, decide.MaxRoutes+1)}},
+		{"routes", decide.Request{Attempt: 1, Routes: []decide.Route{{}}}},
+		{"routes", decide.Request{Attempt: 1, Routes: []decide.Route{{Name: long}}}},
+		{"routes", decide.Request{Attempt: 1, Routes: []decide.Route{{Name: "a"}, {Name: "a"}}}},
+		{"route", decide.Request{Attempt: 1, Routes: []decide.Route{{Name: "a"}}, Route: "b"}},
+		{"line.failed_before", decide.Request{Attempt: 1, Line: &decide.LineState{FailedBefore: make([]uint32, 33)}}},
 	} {
 		var bad *decide.RequestError
 		if _, err := decide.Builtin().Decide(&c.request, now); !errors.As(err, &bad) || bad.Field != c.field {
@@ -56,7 +62,8 @@ retry:
 
 func TestTraceNamesEachLayer(t *testing.T) {
 	p := mustLoad(t, layered)
-	trace := mustDecide(t, p, decide.Request{Status: 503, Attempt: 1, Context: map[string]string{"priority": "fast"}, Explain: true}).Trace
+	context := map[string]string{"priority": "fast"}
+	trace := mustDecide(t, p, decide.Request{Status: 503, Attempt: 1, Context: context, Explain: true}).Trace
 	for _, want := range []decide.Step{
 		{Stage: "match", Subject: "gone", Detail: "statusCodes does not list 503"},
 		{Stage: "match", Subject: "broad", Detail: "matches"},
@@ -72,7 +79,8 @@ func TestTraceNamesEachLayer(t *testing.T) {
 		}
 	}
 	trace = mustDecide(t, p, decide.Request{Status: 401, Attempt: 1, Explain: true}).Trace
-	if !slices.ContainsFunc(trace, func(s decide.Step) bool { return s.Subject == "broad" && strings.Contains(s.Detail, "leaves out") }) {
+	tellsIt := func(s decide.Step) bool { return s.Subject == "broad" && strings.Contains(s.Detail, "leaves out") }
+	if !slices.ContainsFunc(trace, tellsIt) {
 		t.Errorf("the trace does not tell what the match leaves out: %+v", trace)
 	}
 }
@@ -91,8 +99,30 @@ func TestRedecideKnowsWhenItNeedsTheBody(t *testing.T) {
 
 func TestMessageKeepsUsersTextOnOneLine(t *testing.T) {
 	key := "a\n\x1b[31m" + strings.Repeat("k", 500)
-	d := mustDecide(t, mustLoad(t, layered), decide.Request{Status: 503, Attempt: 1, Context: map[string]string{key: ""}})
+	req := decide.Request{Status: 503, Attempt: 1, Context: map[string]string{key: ""}}
+	d := mustDecide(t, mustLoad(t, layered), req)
 	if strings.ContainsAny(d.Message, "\n\x1b") || len(d.Message) > 300 {
 		t.Errorf("got %q", d.Message)
+	}
+}
+
+func TestMillisecondsAreSuggestedOnlyWhereLikely(t *testing.T) {
+	for retryAfter, want := range map[string]bool{
+		"8515": true, "45250": true,
+		"130": false, "3599": false, "18000": false, "86400": false, "999999": false, "8515s": false,
+	} {
+		d := mustDecide(t, decide.Builtin(), decide.Request{Status: 503, Attempt: 1, RetryAfter: retryAfter})
+		if d.Reason != decide.HintTooLong || strings.Contains(d.Message, "milliseconds") != want {
+			t.Errorf("%s: got %s: %s", retryAfter, d.Reason, d.Message)
+		}
+	}
+}
+
+func TestGroupEndsJustAfterItsUntil(t *testing.T) {
+	p := mustLoad(t, "retry: {errorPolicies: [{name: incident, until: 2030-01-01T00:00:00Z, match: {any: true}}]}")
+	for at, want := range map[time.Time]string{now: "incident", now.Add(time.Millisecond): "builtin-server"} {
+		if d, err := p.Decide(&decide.Request{Status: 503, Attempt: 1}, at); err != nil || d.Group != want {
+			t.Errorf("at %s: got %+v, %v", at, d, err)
+		}
 	}
 }

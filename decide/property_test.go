@@ -36,12 +36,41 @@ func mustDecide(t testing.TB, p *decide.Policy, req decide.Request) decide.Decis
 
 func pick[T any](rng *rand.Rand, choices ...T) T { return choices[rng.IntN(len(choices))] }
 
-// someOf returns a random subset of the keys, each with one of its values.
-func someOf(rng *rand.Rand, keys []string, values [][]any) map[string]any {
+// option is a key of a policy, and some of the values that it may have.
+type option struct {
+	key    string
+	values []any
+}
+
+var (
+	conditions = []option{
+		{"statusCodes", []any{429, "5xx", "502-504", "none"}},
+		{"providers", []any{"a", "ab*", "*bc", "*b*", "A*c", "anthropic"}},
+		{"models", []any{"m1", "m*", "*2"}},
+		{"classes", []any{"auth", "server"}},
+		{"errorRegex", []any{"busy"}},
+		{"responsePath", []any{"$.error"}},
+	}
+	settings = []option{
+		{"maxRetries", []any{0, 2, "unlimited"}},
+		{"delayStrategy", []any{"immediate", "fixed", "linear", "exponential"}},
+		{"baseDelayMs", []any{0, 1, 700, math.MaxInt32}},
+		{"delayMultiplier", []any{1, 1.5, 1e9}},
+		{"delaysMs", []any{[]int{0, 5000}}},
+		{"jitterRatio", []any{0, 0.3, 1}},
+		{"maxDelayMs", []any{1, 5000, math.MaxInt32}},
+		{"retryAfter", []any{"floor", "exact"}},
+		{"maxElapsedMs", []any{0, 20_000}},
+		{"spreadPerWaiterMs", []any{100, math.MaxInt32}},
+	}
+)
+
+// someOf returns a random subset of the options, each with one of its values.
+func someOf(rng *rand.Rand, options []option) map[string]any {
 	chosen := map[string]any{}
-	for i, key := range keys {
+	for _, o := range options {
 		if rng.IntN(4) == 0 {
-			chosen[key] = pick(rng, values[i]...)
+			chosen[o.key] = pick(rng, o.values...)
 		}
 	}
 	return chosen
@@ -50,19 +79,14 @@ func someOf(rng *rand.Rand, keys []string, values [][]any) map[string]any {
 // randomPolicy returns a policy with its own base, and that base's two ceilings.
 // It accepts any hint up to the ceiling, unless a group lowers that.
 func randomPolicy(t *testing.T, rng *rand.Rand) (p *decide.Policy, maxRetries, maxDelayMs uint32) {
-	maxRetries, maxDelayMs = pick[uint32](rng, 1, 5, math.MaxUint32), pick[uint32](rng, 0, 900, 60_000, math.MaxInt32)
+	maxRetries = pick[uint32](rng, 1, 5, math.MaxUint32)
+	maxDelayMs = pick[uint32](rng, 0, 900, 60_000, math.MaxInt32)
 	var groups []any
 	for i := range 1 + rng.IntN(150) {
-		match := someOf(rng, []string{"statusCodes", "providers", "models", "classes", "errorRegex", "responsePath"}, [][]any{
-			{429, "5xx", "502-504"}, {"a", "ab*", "*bc", "*b*", "A*c"}, {"m1", "m*", "*2"}, {"auth", "server"}, {"busy"}, {"$.error"},
-		})
+		match := someOf(rng, conditions)
 		match[pick(rng, "providers", "models")] = pick(rng, "abc", "x*", "*y", "m1", "*")
-		groups = append(groups, map[string]any{"name": fmt.Sprint("g", i), "match": match, "policy": someOf(rng,
-			[]string{"maxRetries", "delayStrategy", "baseDelayMs", "delayMultiplier", "delaysMs", "jitterRatio", "maxDelayMs", "retryAfter", "maxElapsedMs", "spreadPerWaiterMs"},
-			[][]any{
-				{0, 2, "unlimited"}, {"immediate", "fixed", "linear", "exponential"}, {0, 1, 700, math.MaxInt32}, {1, 1.5, 1e9},
-				{[]int{0, 5000}}, {0, 0.3, 1}, {1, 5000, math.MaxInt32}, {"floor", "exact"}, {0, 20_000}, {100, math.MaxInt32},
-			})})
+		group := map[string]any{"name": fmt.Sprint("g", i), "match": match, "policy": someOf(rng, settings)}
+		groups = append(groups, group)
 	}
 	text, _ := json.Marshal(map[string]any{"retry": map[string]any{
 		"base":            map[string]any{"maxRetries": maxRetries, "baseDelayMs": 100, "maxDelayMs": maxDelayMs},
@@ -72,6 +96,8 @@ func randomPolicy(t *testing.T, rng *rand.Rand) (p *decide.Policy, maxRetries, m
 	return mustLoad(t, string(text)), maxRetries, maxDelayMs
 }
 
+var contexts = []map[string]string{nil, {"c": "true", "b": "true"}, {"a": "g0", "x": "", "y": ""}}
+
 func randomRequest(rng *rand.Rand) decide.Request {
 	count := func() uint32 { return pick[uint32](rng, 0, 3, 50, 9000, math.MaxUint32) }
 	return decide.Request{
@@ -79,9 +105,9 @@ func randomRequest(rng *rand.Rand) decide.Request {
 		Body:       pick(rng, "", "<html>busy", `{"error":{"message":"busy`),
 		RetryAfter: pick(rng, "", "", "1ms", "0.8", "45", "9999999999999", "soon"),
 		Attempt:    pick[uint32](rng, 1, 1, 2, 3, 6, 64, 2000, math.MaxUint32),
-		Context:    pick(rng, nil, map[string]string{"c": "true", "b": "true"}, map[string]string{"a": "g0", "x": "", "y": ""}),
+		Context:    pick(rng, contexts...),
 		RequestID:  fmt.Sprint(rng.Int()),
-		Provider:   pick(rng, "", "a", "abc", "ABC", "xy", "bb"),
+		Provider:   pick(rng, "", "a", "abc", "ABC", "xy", "bb", "api.anthropic.com"),
 		Model:      pick(rng, "", "m1", "m2", "y"),
 		ElapsedMs:  count(), RemainingMs: pick(rng, nil, nil, new(count())),
 		Waiting: count(), RecentAttempts: count(), RecentFailures: count(),
@@ -150,7 +176,8 @@ func TestJitterIsStable(t *testing.T) {
 	p := mustLoad(t, "retry: {base: {maxRetries: 9, baseDelayMs: 100000, maxDelayMs: 1000000, delayMultiplier: 1}}")
 	var got []uint32
 	for attempt := range uint32(3) {
-		got = append(got, mustDecide(t, p, decide.Request{Status: 503, Attempt: attempt + 1, RequestID: "call"}).DelayMs)
+		d := mustDecide(t, p, decide.Request{Status: 503, Attempt: attempt + 1, RequestID: "call"})
+		got = append(got, d.DelayMs)
 	}
 	if want := []uint32{142609, 122534, 121856}; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v, want %v", got, want)
