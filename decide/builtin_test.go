@@ -116,8 +116,7 @@ func TestSavedBuiltinDecidesAlike(t *testing.T) {
 			want := mustDecide(t, decide.Builtin(), req)
 			for _, p := range copies {
 				got := mustDecide(t, p, req)
-				// The version and the message tell where a setting was written.
-				got.PolicyVersion, got.Message = want.PolicyVersion, want.Message
+				got.PolicyVersion = want.PolicyVersion
 				if !reflect.DeepEqual(got, want) {
 					t.Fatalf("%+v\ngot  %+v\nwant %+v", req, got, want)
 				}

@@ -50,13 +50,19 @@ func run() int {
 	case errors.Is(err, cli.ErrFindings):
 		return 1
 	case !ran || errors.As(err, &cli.UsageError{}):
-		fmt.Fprintf(os.Stderr, "decider: %v\nRun '%s --help' for usage.\n", err, cmd.CommandPath())
+		printError(fmt.Sprintf("decider: %v\nRun '%s --help' for usage.", err, cmd.CommandPath()))
 		return 2
 	default:
-		for line := range strings.SplitSeq(err.Error(), "\n") {
-			fmt.Fprintln(os.Stderr, textout.Plain(line)) // it may quote a file or a server
-		}
+		printError(err.Error())
 		return 1
+	}
+}
+
+// printError escapes control characters, since a message may quote a file or a server.
+func printError(message string) {
+	message = strings.ReplaceAll(message, "\t", "  ") // cobra indents its suggestions so
+	for line := range strings.SplitSeq(message, "\n") {
+		fmt.Fprintln(os.Stderr, textout.Plain(line))
 	}
 }
 

@@ -49,9 +49,18 @@ func TestBuiltinIsSound(t *testing.T) {
 
 func TestRegexBetweenSlashes(t *testing.T) {
 	const slashes = "looks for the slashes"
-	for regex, want := range map[string]string{"/out of memory/i": slashes, "/CUDA.*memory/": slashes, "/v1/": "", "/v1/.*/items": ""} {
+	for regex, want := range map[string]string{
+		"/out of memory/i": slashes, "/CUDA.*memory/": slashes, "/v1/": "", "/v1/.*/items": "",
+	} {
 		expect(t, load(t, soundBase, "", "match: {errorRegex: '"+regex+"'}"), want, regex)
 	}
+}
+
+func TestUntil(t *testing.T) {
+	const outage = "match: {statusCodes: [503]}"
+	expect(t, load(t, soundBase, "", "until: 2001-01-01, "+outage), "expired at 2001-01-02T00:00:00Z", "past")
+	expect(t, load(t, soundBase, "", "until: 9000-01-01, "+outage, outage), "", "before a lasting group")
+	expect(t, load(t, soundBase, "", outage, "until: 9000-01-01, "+outage), "is hidden", "after a lasting group")
 }
 
 func TestHugePolicyIsCheckedInPartAndSaysSo(t *testing.T) {
@@ -74,11 +83,14 @@ func TestHiddenGroups(t *testing.T) {
 		{all, "errorRegex: '(?i)memory'", "errorRegex: 'CUDA.*out of Memory|host memory'"},
 		{all, "responsePath: $.code", "responsePath: $.code, valueIn: [7]"},
 		{all, "any: true", "transient: true"},
+		{all, "uncertain: true", "uncertain: true, statusCodes: [none]"},
 		{transient, "statusCodes: [5xx]", "statusCodes: [500], errorRegex: sulking"},
 		{transient, "any: true", "errorRegex: sulking"},
 		{transient, "transient: true", "classes: [timeout]"},
 		{"a cancellation is never retried", "classes: [canceled]"},
 
+		{"", "uncertain: true", "statusCodes: [5xx]"},
+		{"", "statusCodes: [4xx, 5xx]", "statusCodes: [none]"},
 		{"", "statusCodes: [504]", "statusCodes: [5xx]"},
 		{"", "statusCodes: [503]", "statusCodes: [502, 503]"},
 		{"", "statusCodes: [5xx]", "errorRegex: sulking"},
@@ -114,14 +126,20 @@ func TestSettings(t *testing.T) {
 	)
 	for _, c := range [][]string{ // the warning, base, contextPolicies, then each group
 		{"maxRetries of group \"a\" is clamped to 9", soundBase, "", server + "{maxRetries: 10}"},
-		{"maxDelayMs of group \"a\" is clamped to 60000", soundBase, "", server + "{maxDelayMs: 90000, delaysMs: [90000]}"},
+		{
+			"maxDelayMs of group \"a\" is clamped to 60000", soundBase, "",
+			server + "{maxDelayMs: 90000, delaysMs: [90000]}",
+		},
 		{"asks for a wait of 1m30s, but maxDelayMs cuts it to 1m", soundBase, "", server + "{delaysMs: [1000, 90000]}"},
 		{"", "", "", server + "{maxRetries: 1000, maxDelayMs: 9000000}"},
 
 		{`no group is named "urgent"`, soundBase, "priority: urgent"},
 		{`did you mean "a"?`, soundBase, "priority: {high: A}", server + "{}"},
 
-		{"delayMultiplier has no effect, since delayStrategy is fixed", soundBase, "", server + "{delayStrategy: fixed, delayMultiplier: 3}"},
+		{
+			"delayMultiplier has no effect, since delayStrategy is fixed", soundBase, "",
+			server + "{delayStrategy: fixed, delayMultiplier: 3}",
+		},
 		{"a step in milliseconds", soundBase, "", server + "{delayStrategy: linear, delayMultiplier: 3}"},
 		{"baseDelayMs has no effect, since delaysMs", soundBase, "", server + "{delaysMs: [500], baseDelayMs: 300}"},
 		{"maxRetries has no effect, since action is fail", soundBase, "", server + "{action: fail, maxRetries: 20}"},
@@ -129,7 +147,16 @@ func TestSettings(t *testing.T) {
 		{"", soundBase + ", budgetMinAttempts: 5", "", server + "{budgetRatio: 0.5}"},
 		{"", soundBase, "", server + "{action: fail, maxRetries: 0}"},
 		{"", soundBase, "k: b", server + "{budgetRatio: 0.5}", "policy: {budgetMinAttempts: 5}"},
-		{"", soundBase, "", server + "&shared {delayMultiplier: 3}", "match: {statusCodes: [418]}, policy: {<<: *shared, delayStrategy: fixed}"},
+		{
+			"", soundBase, "", server + "&shared {delayMultiplier: 3}",
+			"match: {statusCodes: [418]}, policy: {<<: *shared, delayStrategy: fixed}",
+		},
+		{"lineHoldMs has no effect, since line is false", soundBase, "", server + "{lineHoldMs: 500}"},
+		{"", soundBase + ", lineHoldMs: 500", "", server + "{line: true}"},
+		{"coolDownMs has no effect, since failover is never", "", "", server + "{failover: never, coolDownMs: 9}"},
+		{"", soundBase, "", server + "{action: fail, failover: auto, coolDownMs: 9}"},
+		{"altDelaysMs has no effect, since the group sets no maxRetries", "", "", server + "{altDelaysMs: [900]}"},
+		{"", "", "", server + "{maxRetries: 3, altDelaysMs: [900]}"},
 		{"", "maxRetries: 0, baseDelayMs: 1, maxDelayMs: 1", "", server + "{jitterRatio: 1}"},
 
 		{`group "a" gives up on a rate limit after about 7s`, soundBase, "", limited + "{maxRetries: 3}"},
@@ -151,8 +178,14 @@ func TestSettings(t *testing.T) {
 
 		{"permanent failures without limit", "", "", "match: {statusCodes: [4xx]" + unlimited},
 		{"permanent failures without limit", "", "", "match: {classes: [transport]" + unlimited},
-		{"permanent failures without limit", "", "", "match: {statusCodes: [429]}, policy: {action: retry, maxRetries: unlimited}"},
-		{`group "b", when it overrides group "a"`, "", "k: b", "match: {classes: [auth]}", "policy: {maxRetries: unlimited}"},
+		{
+			"permanent failures without limit", "", "",
+			"match: {statusCodes: [429]}, policy: {action: retry, maxRetries: unlimited}",
+		},
+		{
+			`group "b", when it overrides group "a"`, "", "k: b",
+			"match: {classes: [auth]}", "policy: {maxRetries: unlimited}",
+		},
 		{"", "", "", "match: {statusCodes: [429, 5xx]" + unlimited},
 		{"", "", "", "match: {classes: [rate_limit]" + unlimited},
 		{"", "", "", "match: {errorRegex: sulking" + unlimited},
@@ -167,19 +200,21 @@ func TestSettings(t *testing.T) {
 
 func TestHarnessSettings(t *testing.T) {
 	const patient = "maxRetries: 9, backoff: {maxDelayMs: 60000}"
-	for text, want := range map[string]string{
-		"llm-deepseek: {retryPolicy: {" + patient + "}}":                                                          "",
-		"llm-deepseek: {retryPolicy: {" + patient + ", retryableCodes: [SERVER, HTTP_503, AUTH, ODD]}}":           "",
-		"llm-deepseek: {retryPolicy: {retryableCodes: [SERVER]}}":                                                 "",
-		"llm-deepseek: {retryPolicy: {mode: always}}":                                                             "use mode: normal",
-		"llm-deepseek: {retryPolicy: {backoff: {maxDelayMs: 60000}}}":                                             "after about 15.5s",
-		"llm-deepseek: {retryPolicy: {" + patient + "}}\nretry: {errorPolicies: [{name: a, match: {any: true}}]}": "is hidden",
+	const catchAll = "\nretry: {errorPolicies: [{name: a, match: {any: true}}]}"
+	for _, c := range []struct{ retryPolicy, rest, want string }{
+		{patient, "", ""},
+		{patient + ", retryableCodes: [SERVER, HTTP_503, AUTH, ODD]", "", ""},
+		{"retryableCodes: [SERVER]", "", ""},
+		{"mode: always", "", "use mode: normal"},
+		{"backoff: {maxDelayMs: 60000}", "", "after about 15.5s"},
+		{patient, catchAll, "is hidden"},
 	} {
+		text := "llm-deepseek: {retryPolicy: {" + c.retryPolicy + "}}" + c.rest
 		p, err := decide.Load("p", []byte(text))
 		if err != nil {
 			t.Fatal(err)
 		}
-		expect(t, p, want, text)
+		expect(t, p, c.want, text)
 	}
 }
 
@@ -192,8 +227,10 @@ func TestEngineNeverTakesAHiddenGroup(t *testing.T) {
 		for i := range groups {
 			groups[i] = "match: {any: true" +
 				pick(rng, "", ", statusCodes: [5xx]", ", statusCodes: [429, 504]", ", statusCodes: [400-504]") +
-				pick(rng, "", "", ", classes: [server, quota]", ", classes: [quota]", ", transient: true", ", transient: false") +
-				pick(rng, "", "", ", models: ['a*']", ", models: ['a*b', b]", ", errorRegex: a", ", errorRegex: '(?i)ab'", ", errorRegex: 'ab|c'") +
+				pick(rng, "", "", ", classes: [server, quota]", ", classes: [quota]",
+					", transient: true", ", transient: false", ", uncertain: true", ", uncertain: false") +
+				pick(rng, "", "", ", models: ['a*']", ", models: ['a*b', b]",
+					", errorRegex: a", ", errorRegex: '(?i)ab'", ", errorRegex: 'ab|c'") +
 				"}, policy: {" + pick(rng, "", "action: retry") + "}"
 		}
 		p := load(t, soundBase, "", groups...)
@@ -205,11 +242,21 @@ func TestEngineNeverTakesAHiddenGroup(t *testing.T) {
 			}
 		}
 		for range 500 {
-			req := decide.Request{Attempt: 1, Status: pick[uint32](rng, 0, 400, 429, 500, 504, 599), Model: pick(rng, "a", "ab", "b"), Body: pick(rng, "", "a", "ab", "AB", "c")}
-			failure := classify.Classification{Class: pick(rng, classify.Server, classify.Quota, classify.Timeout), Transient: rng.IntN(2) == 0, Recognized: true}
+			req := decide.Request{
+				Attempt: 1,
+				Status:  pick[uint32](rng, 0, 400, 429, 500, 504, 599),
+				Model:   pick(rng, "a", "ab", "b"),
+				Body:    pick(rng, "", "a", "ab", "AB", "c"),
+			}
+			failure := classify.Classification{
+				Class:      pick(rng, classify.Server, classify.Quota, classify.Timeout),
+				Transient:  rng.IntN(2) == 0,
+				Uncertain:  rng.IntN(2) == 0,
+				Recognized: true,
+			}
 			d, _, _ := p.Redecide(&req, failure, time.Now())
 			usual := failure.Transient && failure.Class.NormallyTransient()
-			if w := warnings[d.Group]; strings.Contains(w, "all its") || w != "" && usual {
+			if w := warnings[d.Group]; strings.Contains(w, "all its") || (w != "" && usual) {
 				t.Fatalf("%s\nyet it takes %+v %+v\n%s", w, req, failure, strings.Join(groups, "\n"))
 			}
 		}
@@ -228,7 +275,8 @@ func BenchmarkCheck1000Groups(b *testing.B) {
 	} {
 		groups := make([]string, 1000)
 		for i := range groups {
-			if groups[i] = fmt.Sprintf(group, i, 100+i%900); kind == "mixed" && i < 500 {
+			groups[i] = fmt.Sprintf(group, i, 100+i%900)
+			if kind == "mixed" && i < 500 {
 				groups[i] = fmt.Sprintf("match: {statusCodes: [%d]}", 100+i)
 			}
 		}

@@ -57,7 +57,13 @@ func (c *checker) checkUnused() {
 		}
 		for _, setting := range g.Settings.List() {
 			why := whyUnused(&g.resolved, setting.Name)
-			if why == "" || c.usedInLayers(g, setting.Name) {
+			if why != "" && c.usedInLayers(g, setting.Name) {
+				why = ""
+			}
+			if setting.Topic == policy.AltSchedule && !g.Settings.MaxRetries.IsSet() {
+				why = "the group sets no maxRetries for another layer to replace"
+			}
+			if why == "" {
 				used[setting.At] = true
 			} else {
 				unused[setting.At] = unusedSetting{setting.Name, why}

@@ -45,18 +45,34 @@ const exactRetries = 256
 // PatienceMs returns the sum of the waits before all the retries, without jitter.
 // It is [Unlimited] if they are.
 func (s *Settings) PatienceMs() int64 {
+	return s.TotalWaitMs(func(b Backoff) int64 { return b.Plain })
+}
+
+// TotalWaitMs is [Settings.PatienceMs] for the wait that waitOf makes of each backoff.
+func (s *Settings) TotalWaitMs(waitOf func(Backoff) int64) int64 {
 	retries := s.MaxRetries.Value
 	if retries == Unlimited {
 		return Unlimited
 	}
 	var total int64
 	for n := range uint32(min(retries, exactRetries)) {
-		total += s.Backoff(n + 1).Plain
+		total += waitOf(s.Backoff(n + 1))
 	}
 	if retries > exactRetries {
-		total += (retries - exactRetries) * s.Backoff(uint32(retries)).Plain
+		total += (retries - exactRetries) * waitOf(s.Backoff(uint32(retries)))
 	}
 	return total
+}
+
+// RetriesWithin returns how many retries fit in limitMs if each has its shortest wait.
+func (s *Settings) RetriesWithin(limitMs int64) int64 {
+	for n := range min(s.MaxRetries.Value, exactRetries) {
+		limitMs -= s.Backoff(uint32(n + 1)).Min
+		if limitMs < 0 {
+			return n
+		}
+	}
+	return s.MaxRetries.Value
 }
 
 func round(ms float64) int64 { return int64(ms + 0.5) }

@@ -120,6 +120,7 @@ func (r *reader) topLevel() map[string]*yamldoc.Node {
 		case nearest != "" && (!isHarness || surelyMeant):
 			r.UnknownKey(entry, "the file", []string{nearest})
 		case isHarness || top["retry"] == nil || entry.Key == "$schema" || yamldoc.HasAnchor(entry.Value):
+			// The key is another program's, an editor's, or one that holds values to share.
 		default:
 			r.UnknownKey(entry, "the file", topKeys)
 		}
@@ -147,7 +148,7 @@ func isGroups(n *yamldoc.Node) bool {
 	}
 	return slices.ContainsFunc(new(yamldoc.Doc).Items(n, ""), func(item *yamldoc.Node) bool {
 		isGroup := holdsAny(item, []string{"name"}) && holdsAny(item, []string{"match", "policy"})
-		return isGroup && !holdsAny(item, topKeys)
+		return isGroup && !holdsAny(item, slices.Concat(topKeys, harnessKeys))
 	})
 }
 
@@ -204,7 +205,7 @@ func (r *reader) base(n *yamldoc.Node) {
 
 func (r *reader) settings(n *yamldoc.Node, what string, layer Origin) Settings {
 	var s Settings
-	fields := r.Fields(n, what, settingNames...)
+	fields := r.nestedFields(n, what, settingNames)
 	for _, key := range settingKeys {
 		key.read(r.Doc, fields[key.name], layer, &s)
 	}

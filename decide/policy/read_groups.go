@@ -92,6 +92,22 @@ func (r *reader) group(n *yamldoc.Node) Group {
 	return group
 }
 
+// nestedFields reads a match or a layer of settings, where a group's until is easily put by mistake.
+func (r *reader) nestedFields(n *yamldoc.Node, what string, known []string) map[string]*yamldoc.Node {
+	fields := map[string]*yamldoc.Node{}
+	for _, entry := range r.Entries(n, what) {
+		switch {
+		case slices.Contains(known, entry.Key):
+			fields[entry.Key] = entry.Value
+		case entry.Key == "until":
+			r.Errorf(entry.At, "until belongs beside a group's name, and not under %s", what)
+		default:
+			r.UnknownKey(entry, what, known)
+		}
+	}
+	return fields
+}
+
 func (r *reader) checkName(name string, at Pos) {
 	breaksLines := func(c rune) bool { return unicode.In(c, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) }
 	if name == "" || len(name) > maxNameBytes || strings.ContainsFunc(name, breaksLines) {

@@ -22,7 +22,7 @@ func (r *reader) match(n *yamldoc.Node) *Match {
 	if n == nil {
 		return nil
 	}
-	fields := r.Fields(n, "match", matchKeys...)
+	fields := r.nestedFields(n, "match", matchKeys)
 	if yamldoc.IsMap(n) && len(r.Entries(n, "match")) == 0 {
 		r.Errorf(yamldoc.At(n), `match has no condition; add one, or write "any: true"`)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding/unicode"
@@ -68,6 +69,7 @@ func mustRead(t *testing.T, text string) *File {
 
 func TestSpellingsOfOnePolicy(t *testing.T) {
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	const blockMatch = "\n        statusCodes: [503]\n        errorRegex: |\n          繁忙/🔥"
 	want := mustRead(t, clean).Version()
 	for name, text := range map[string]string{
 		"BOM":            "\ufeff" + clean,
@@ -79,11 +81,12 @@ func TestSpellingsOfOnePolicy(t *testing.T) {
 		"other numbers":  strings.NewReplacer("1000", "1_000", "5000", "5e3", "true", "yes").Replace(clean),
 		"no list":        strings.ReplaceAll(clean, "[503]", "503"),
 		"empty section":  clean + "  contextPolicies:\n",
-		"block scalar":   strings.Replace(clean, "{statusCodes: [503], errorRegex: 繁忙/🔥}", "\n        statusCodes: [503]\n        errorRegex: |\n          繁忙/🔥", 1),
+		"block scalar":   strings.Replace(clean, "{statusCodes: [503], errorRegex: 繁忙/🔥}", blockMatch, 1),
 		"anchors": `shared: {a: &a {maxRetries: 1, restartStream: false}, b: &b {maxRetries: 2}}` + "\n" +
 			strings.Replace(clean, "{maxRetries: 1, restartStream: true}", "{restartStream: true, <<: [*a, *b]}", 1),
-		"JSON": "{\n\t\"$schema\": \"x\", \"retry\": {\"base\": {\"maxRetries\":3, \"baseDelayMs\":1000.0, \"maxDelayMs\":5000},\n\t" +
-			`"errorPolicies": [{"name":"a", "match": {"statusCodes":[503], "errorRegex":"\u7e41\u5fd9\/\ud83d\udd25"},
+		"JSON": "{\n\t\"$schema\": \"x\", \"retry\": {\n\t" +
+			`"base": {"maxRetries":3, "baseDelayMs":1000.0, "maxDelayMs":5000},
+			"errorPolicies": [{"name":"a", "match": {"statusCodes":[503], "errorRegex":"\u7e41\u5fd9\/\ud83d\udd25"},
 			"policy": {"restartStream":true, "maxRetries":1}}]}}`,
 	} {
 		if file, err := Read(name, []byte(text)); err != nil || file.Version() != want {
@@ -95,7 +98,10 @@ func TestSpellingsOfOnePolicy(t *testing.T) {
 func TestVersionFollowsMeaning(t *testing.T) {
 	seen := map[string]bool{mustRead(t, clean).Version(): true}
 	for _, change := range [][2]string{
-		{"503", "502"}, {"繁忙", "忙"}, {"name: a", "name: b"}, {"maxRetries: 1", "maxRetries: 0"}, {"maxRetries: 1, ", ""},
+		{"503", "502"}, {"繁忙", "忙"}, {"name: a", "name: b"},
+		{"- name: a", "- until: 2030-01-31\n      name: a"},
+		{"[503]", "[503], uncertain: false"},
+		{"maxRetries: 1", "maxRetries: 0"}, {"maxRetries: 1, ", ""},
 		{"retry:", "metrics: {enabled: false}\nretry:"}, {"retry:", "retry:\n  extends: builtin"},
 	} {
 		version := mustRead(t, strings.Replace(clean, change[0], change[1], 1)).Version()
@@ -106,9 +112,28 @@ func TestVersionFollowsMeaning(t *testing.T) {
 	}
 }
 
+func TestSpellingsOfUntil(t *testing.T) {
+	want := time.Date(2030, 2, 1, 0, 0, 0, 0, time.UTC)
+	for _, text := range []string{
+		"2030-01-31", `"2030-01-31"`, "2030-02-01T00:00:00Z", "2030-02-01t00:00:00.000z", "2030-02-01 00:00 UTC",
+		"2030-02-01 08:00+08:00", "2030-02-01 05:30:00 +0530", "2030-01-31 19:00 -05",
+		"2030-02-01 8:00 +08:00",
+	} {
+		file, err := Read("f", []byte(clean+"      until: "+text))
+		if err != nil {
+			t.Error(err)
+		} else if got := file.Groups[0].Until; !got.Equal(want) {
+			t.Errorf("%s: got %s", text, got)
+		}
+	}
+}
+
 func TestNames(t *testing.T) {
-	for name, loads := range map[string]bool{`限流 1`: true, `👩\u200d💻`: true, `a\nb`: false, `a\e[31m`: false, `a\u202eb`: false} {
-		if _, err := Read("f", []byte(strings.Replace(clean, "name: a", `name: "`+name+`"`, 1))); (err == nil) != loads {
+	for name, loads := range map[string]bool{
+		`限流 1`: true, `👩\u200d💻`: true, `a\nb`: false, `a\e[31m`: false, `a\u202eb`: false,
+	} {
+		_, err := Read("f", []byte(strings.Replace(clean, "name: a", `name: "`+name+`"`, 1)))
+		if (err == nil) != loads {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
@@ -131,11 +156,13 @@ func TestLimits(t *testing.T) {
 	regexes := func(regex string) string {
 		return clean + numbered("    - {name: g%d, match: {errorRegex: '"+regex+"'}}", 200)
 	}
+	longAnchor := "a: &a " + strings.Repeat("x", 500_000) + "\n"
+	providers := "llm-pi-ai:\n  providers:\n" + numbered("    p%d: {retryPolicy: {}}", 2001)
 	for name, c := range map[string]struct{ text, want string }{
 		"repeats":      {regexes(strings.Repeat("[a-z]{1000}", 300)), "1000000 steps"},
 		"classes":      {regexes(strings.Repeat(`\pL`, 1300)), "1000000 steps"},
-		"aliased text": {"a: &a " + strings.Repeat("x", 500_000) + "\n" + clean + numbered("    - {name: g%d, match: {models: *a}}", 100), "200000"},
-		"providers":    {"llm-pi-ai:\n  providers:\n" + numbered("    p%d: {retryPolicy: {}}", 2001), "test.yaml:2003:5: there are more"},
+		"aliased text": {longAnchor + clean + numbered("    - {name: g%d, match: {models: *a}}", 100), "200000"},
+		"providers":    {providers, "test.yaml:2003:5: there are more"},
 		"size":         {clean + strings.Repeat("#\n", MaxBytes/2), "1 MiB"},
 		"aliases":      {bomb + clean, "200000"},
 		"merges":       {merges + "retry: *a39", "200000"},
@@ -151,7 +178,8 @@ func TestLimits(t *testing.T) {
 func TestHarnessSectionsNamedLikeRetry(t *testing.T) {
 	const settings = "llm-deepseek: {retryPolicy: {mode: normal}}\n"
 	want := mustRead(t, settings).Version()
-	if got := mustRead(t, settings+"memory: {enabled: true}\nregistry: npm\nsentry: {dsn: x}\nretries: 3\n").Version(); got != want {
+	const others = "memory: {enabled: true}\nregistry: npm\nsentry: {dsn: x}\nretries: 3\n"
+	if got := mustRead(t, settings+others).Version(); got != want {
 		t.Errorf("other sections change the version to %s from %s", got, want)
 	}
 	if _, err := Read("test.yaml", []byte(settings+"retyr: {extends: builtin}\n")); err == nil {

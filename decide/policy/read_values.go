@@ -99,13 +99,21 @@ func pointInTime(d *yamldoc.Doc, n *yamldoc.Node, what string) (time.Time, bool)
 		return time.Time{}, false
 	}
 	text := timeSpellings.Replace(strings.ToUpper(strings.TrimSpace(written)))
-	if day, err := time.Parse(time.DateOnly, text); err == nil && day.Year() < 9999 {
-		return day.AddDate(0, 0, 1), true
+	inRange := func(point time.Time) (time.Time, bool) {
+		// The zero time stands for none, and JSON has no year past 9999.
+		if point.Year() < 2 || point.Year() > 9999 {
+			d.Errorf(yamldoc.At(n), "%s must lie within the years 2 to 9999; to set no end, leave it out", what)
+			return time.Time{}, false
+		}
+		return point, true
+	}
+	if day, err := time.Parse(time.DateOnly, text); err == nil {
+		return inRange(day.AddDate(0, 0, 1))
 	}
 	for _, layout := range timeLayouts {
 		for _, zone := range zoneLayouts {
-			if point, err := time.Parse(layout+zone, text); err == nil && point.Year() > 1 && point.Year() < 9999 {
-				return point.UTC(), true
+			if point, err := time.Parse(layout+zone, text); err == nil {
+				return inRange(point.UTC())
 			}
 		}
 		if _, err := time.Parse(layout, text); err == nil {
@@ -113,7 +121,6 @@ func pointInTime(d *yamldoc.Doc, n *yamldoc.Node, what string) (time.Time, bool)
 			return time.Time{}, false
 		}
 	}
-	d.Errorf(yamldoc.At(n), "%s must be a point in time before the year 9999, %s, not %s",
-		what, example, humanize.Quote(written))
+	d.Errorf(yamldoc.At(n), "%s must be a date or a point in time, %s, not %s", what, example, humanize.Quote(written))
 	return time.Time{}, false
 }

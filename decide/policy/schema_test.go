@@ -23,6 +23,7 @@ func TestSchemaAgreesWithReader(t *testing.T) {
 		t.Fatal("the schema is missing or not JSON:", err)
 	}
 	c := schemaCheck{t, gjson.ParseBytes(text)}
+	const retryPolicy = "definitions.provider.properties.retryPolicy"
 	for path, file := range map[string]string{
 		"properties.retry":     `retry: {contextPolicies: {k: g}, %s}`,
 		"properties.metrics":   `{retry: {extends: builtin}, metrics: {%s}}`,
@@ -30,8 +31,8 @@ func TestSchemaAgreesWithReader(t *testing.T) {
 		"definitions.match":    `retry: {errorPolicies: [{name: g, match: {%s}}]}`,
 		"definitions.settings": `retry: {errorPolicies: [{name: g, match: {any: true}, policy: {%s}}]}`,
 
-		"definitions.provider.properties.retryPolicy":                    `llm-deepseek: {retryPolicy: {%s}}`,
-		"definitions.provider.properties.retryPolicy.properties.backoff": `llm-deepseek: {retryPolicy: {backoff: {%s}}}`,
+		retryPolicy:                         `llm-deepseek: {retryPolicy: {%s}}`,
+		retryPolicy + ".properties.backoff": `llm-deepseek: {retryPolicy: {backoff: {%s}}}`,
 	} {
 		properties := c.root.Get(path + ".properties")
 		c.sameChoices(path, properties.Get("@keys"), fmt.Sprintf(file, "zzzzzzzzzz: 1"))
@@ -71,12 +72,12 @@ func (c schemaCheck) value(schema gjson.Result, file string) {
 	case choices.Exists():
 		c.sameChoices(file, choices, fmt.Sprintf(file, "zzzzzzzzzz"))
 	case schema.Get("minimum").Exists():
-		least, most := schema.Get("minimum").Int(), schema.Get("maximum").Int()
-		reads(true, least)
-		reads(true, fmt.Sprintf(`"%d"`, most))
-		reads(false, least-1)
-		reads(false, most+1)
-		reads(schema.Get("type.0").Str == "number", float64(least)+0.5)
+		minimum, maximum := schema.Get("minimum").Int(), schema.Get("maximum").Int()
+		reads(true, minimum)
+		reads(true, fmt.Sprintf(`"%d"`, maximum))
+		reads(false, minimum-1)
+		reads(false, maximum+1)
+		reads(schema.Get("type.0").Str == "number", float64(minimum)+0.5)
 	case schema.Get("type").Str == "boolean":
 		reads(true, false)
 		reads(false, 7)

@@ -119,14 +119,16 @@ policy: {retry: {base: {maxRetries: 3, baseDelayMs: 100, maxDelayMs: 9000, delay
 cases:
   - request: {status: 503}
     `
-	for text, difference := range map[string]string{
-		"series: [{times: 3, want: {action: retry}}, {want: {reason: retries_exhausted}}]": "",
-		"series: [{}, {request: {status: 401}, want: {failureClass: auth}}]":               "",
-		"series: [{times: 4}]\n    want: {action: fail}":                                   "",
-		"series: [{times: 2}]\n    want: {action: fail}":                                   "attempt 2: action: want fail, got retry",
-		"series: [{times: 3, want: {delayMs: 100}}]":                                       "attempt 2: delayMs: want 100, got 200",
-		"series: [{times: 5}]\n    want: {action: fail}":                                   "attempt 4: action: want retry, since the series goes on, got fail",
+	const thenFail = "\n    want: {action: fail}"
+	for _, pair := range [][2]string{
+		{"series: [{times: 3, want: {action: retry}}, {want: {reason: retries_exhausted}}]", ""},
+		{"series: [{}, {request: {status: 401}, want: {failureClass: auth}}]", ""},
+		{"series: [{times: 4}]" + thenFail, ""},
+		{"series: [{times: 2}]" + thenFail, "attempt 2: action: want fail, got retry"},
+		{"series: [{times: 3, want: {delayMs: 100}}]", "attempt 2: delayMs: want 100, got 200"},
+		{"series: [{times: 5}]" + thenFail, "attempt 4: action: want retry, since the series goes on, got fail"},
 	} {
+		text, difference := pair[0], pair[1]
 		c := mustRead(t, "c.yaml", header+text)[0]
 		if _, got, err := c.Run(c.Policy.Decide); err != nil || fmt.Sprint(got) != "["+difference+"]" {
 			t.Errorf("%s: got %v, %v; want %q", text, got, err, difference)
@@ -137,7 +139,10 @@ cases:
 func TestMistakes(t *testing.T) {
 	const good = `{"id": "a", "request": {}, "want": {"action": "fail"}}` + "\n"
 	for _, c := range []struct{ path, text, want string }{
-		{"c.jsonl", good + "\n" + `{"request": {"staus": 1}, "want": {"action": "fail"}}`, `c.jsonl:3:14: unknown key "staus" in request; did you mean "status"?`},
+		{
+			"c.jsonl", good + "\n" + `{"request": {"staus": 1}, "want": {"action": "fail"}}`,
+			`c.jsonl:3:14: unknown key "staus" in request; did you mean "status"?`,
+		},
 		{"c.jsonl", good + good, `c.jsonl:2:8: id "a" is repeated; rename this case or the one at line 1`},
 		{"c.jsonl", "\n# a note\n", "no cases"},
 		{"c.jsonl", "[\n" + good + "]", "c.jsonl:1:1: this line is not one whole JSON value"},
@@ -167,7 +172,8 @@ func TestMistakes(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add("policy: {retry: {extends: builtin}}\ncases:\n- &a {id: x, request: {body: {a: [1, b]}, headers: {a: b}}, want: {delayMs: [1, 2]}}\n- {<<: *a, id: y}")
+	f.Add("policy: {retry: {extends: builtin}}\ncases:\n" +
+		"- &a {id: x, request: {body: {a: [1, b]}, headers: {a: b}}, want: {delayMs: [1, 2]}}\n- {<<: *a, id: y}")
 	f.Add(`{"request": {"status": 429}, "want": {"action": "retry", "maxRetries": 3, "message": "a"}}`)
 	f.Add("- {request: {routes: [{name: a}], line: {}}, series: [{times: 2}, {want: {route: a}}]}")
 	f.Fuzz(func(t *testing.T, text string) {

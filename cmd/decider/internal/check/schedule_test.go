@@ -6,9 +6,9 @@ import (
 	"github.com/retry-decider/decider/decide/policy"
 )
 
-func TestSchedules(t *testing.T) {
+func Testschedules(t *testing.T) {
 	const none = policy.Unlimited
-	for settings, want := range map[string][3]Bound{ // attempts, worst total, with hints
+	for settings, want := range map[string][3]bound{ // attempts, worst total, with hints
 		"action: fail": {1, 0, 0},
 		"maxRetries: 3, delaysMs: [100, 200], jitterRatio: 0.5":           {4, 750, 3000},
 		"maxRetries: 3, delaysMs: [100], retryAfter: ignore":              {4, 300, 300},
@@ -22,8 +22,8 @@ func TestSchedules(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s := Schedules(file)[0]
-		if got := [3]Bound{s.Attempts, s.WorstMs, s.HintedMs}; got != want {
+		s := schedules(file)[0]
+		if got := [3]bound{s.Attempts, s.WorstMs, s.HintedMs}; got != want {
 			t.Errorf("%s: got %v, want %v", settings, got, want)
 		}
 	}

@@ -37,6 +37,7 @@ func (f *Flags) Addr() string { return cmp.Or(f.addr, os.Getenv("DECIDER_ADDR"),
 // It says nothing to a script.
 func NoteUnusedAddr(cmd *cobra.Command) {
 	if os.Getenv("DECIDER_ADDR") != "" && textout.IsTerminal(cmd.ErrOrStderr()) {
-		fmt.Fprintln(cmd.ErrOrStderr(), "note: this uses the built-in policy; add --server to ask the one at DECIDER_ADDR")
+		fmt.Fprintln(cmd.ErrOrStderr(),
+			"note: this uses the built-in policy; add --server to ask the one at DECIDER_ADDR")
 	}
 }
