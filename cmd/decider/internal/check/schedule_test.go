@@ -6,7 +6,7 @@ import (
 	"github.com/retry-decider/decider/decide/policy"
 )
 
-func Testschedules(t *testing.T) {
+func TestSchedules(t *testing.T) {
 	const none = policy.Unlimited
 	for settings, want := range map[string][3]bound{ // attempts, worst total, with hints
 		"action: fail": {1, 0, 0},
