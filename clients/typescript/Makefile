@@ -5,14 +5,13 @@ INSTALLED := node_modules/.package-lock.json
 
 .PHONY: build mock-provider test test-package bench lint generate
 
-build: dist/index.js
+build: dist/cjs/package.json
 
 $(INSTALLED): package-lock.json
 	npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
-dist/index.js: $(INSTALLED) tsconfig.json $(shell find src -name '*.ts')
-	rm -rf dist
-	$(BIN)/tsc
+dist/cjs/package.json: $(INSTALLED) build.js tsconfig.json $(shell find src -type f)
+	node build.js
 
 $(DECIDER):
 	$(MAKE) -C $(ROOT) build

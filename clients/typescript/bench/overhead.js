@@ -34,16 +34,12 @@ const overhead = (bare, ours) => `${((median(ours) / median(bare) - 1) * 100).to
 
 const provider = await startProvider();
 const decider = new Decider({ address: "unix:///nonexistent" }); // A success never asks it.
-console.log(
-  "| SDK | Response | Calls | Bare, median µs | Wall overhead | CPU overhead |\n|---|---|---|---|---|---|",
-);
+console.log("| SDK | Response | Calls | Bare, median µs | Wall overhead | CPU overhead |\n|---|---|---|---|---|---|");
 for (const name of ["openai chat", "anthropic", "vercel chat"]) {
   for (const [label, kind, reply] of cases) {
     if (!new RegExp(filter).test(`${name} ${label}`)) continue;
     const { url } = await provider.script(reply);
-    const calls = [undefined, decider].map(
-      (client) => sdks[name].connect(url, client, { maxRetries: 0 })[kind],
-    );
+    const calls = [undefined, decider].map((client) => sdks[name].connect(url, client, { maxRetries: 0 })[kind]);
     await sample(calls, seconds * 500); // Warms up the JIT.
     const [bare, ours] = await sample(calls, seconds * 1000);
     const figures = [

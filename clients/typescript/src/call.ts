@@ -1,207 +1,238 @@
 import { randomUUID } from "node:crypto";
 import type { Client } from "./client.js";
-import { attachDecision, fieldsOf, responseIn, timeoutError } from "./errors.js";
-import type { AttemptEvent, CallOptions, Hooks, RetryEvent } from "./options.js";
-import { anySignal, MAX_TIMER_MS } from "./signals.js";
-import type { Decision, Facts, RetryOutcome } from "./types.js";
+import type { RouteState } from "./decide-request.js";
+import { hostIn } from "./errors.js";
+import { fieldsOf } from "./json.js";
+import type { Place } from "./line/place.js";
+import { Observers } from "./observers.js";
+import type { AttemptEvent, CallOptions } from "./options.js";
+import { overrule } from "./own-decisions.js";
+import { lineKeyOf, type Destination } from "./routes.js";
+import { anySignal, timeLimit } from "./signals.js";
+import type { Outcome, Task } from "./task.js";
+import type { Decision, Failure, RetryOutcome } from "./types.js";
 
-/** What an attempt is given. */
-export interface Attempt extends AttemptEvent {
-  /** Aborts on the call's signal, deadline or attempt timeout. Pass it on. */
-  signal: AbortSignal | undefined;
-  /** The policy says to continue from the last token rather than start again. */
-  resume: boolean;
-  /** Call it when output first reaches the application. Only a policy for streams retries after that. */
-  markOutputStarted(this: void): void;
-}
-
-/** How an attempt ended. */
-export interface Outcome<T> {
-  /** Absent on a success. */
-  failure?: Pick<Facts, "status" | "headers" | "body" | "error">;
-  /** Returns or throws what the application gets if this attempt is the last. */
-  finish(decision?: Decision): T;
-  /** What the application gets is an event stream. */
-  streams?: boolean;
-  /** Frees the connection, if this attempt is not the last. */
-  discard?(): void;
-}
-
-/** The work that a call repeats. */
-export interface Task<T> {
-  /** What this throws is a failure. */
-  send(attempt: Attempt): Promise<Outcome<T>>;
-  /** The decision of an inner layer that gave up with this error. To go on would multiply its retries. */
-  gaveUp?(error: unknown): Decision | undefined;
-  /** There can be no second attempt. */
-  oneShot?: boolean;
-  /** Finds the model's name. It is called only after a failure. */
-  model?(): Promise<string | undefined>;
-  /** A deadline that something else enforces, as from `Date.now()`. */
-  outerDeadline?: number;
-}
-
-/** One call: it sends, asks, sleeps and sends again. */
+/** One call: it waits its turn, sends, asks, sleeps and sends again. */
 export class Call<T> {
-  /** Whether any attempt has failed. */
-  hasFailed = false;
+  /** The decision on the latest failure. */
+  lastDecision?: Decision;
+  /** The call is held in a line, or has failed an attempt and not yet begun the next. */
+  isBetweenAttempts = false;
   readonly #client: Client;
   readonly #options: CallOptions;
   readonly #task: Task<T>;
+  readonly #observers: Observers;
+  readonly #requestId: string;
+  /** Absent if the call uses no line. */
+  readonly #place?: Place;
   readonly #startedAt = performance.now();
-  #event: AttemptEvent;
-  #model?: string;
+  #attempt = 1;
+  #destination: Destination;
   #outputStarted = false;
-  #resume = false;
-  /** The retry in hand, to be reported when it ends. */
+  /** The waits that `skipWaits` left out. They count as time that has passed. */
+  #skippedMs = 0;
+  /** The retry under way, to be reported when it ends. */
   #retry?: Omit<RetryOutcome, "success">;
+  /** The failure that the application gets if the call fails: the last, or with routes the most useful. */
+  #kept?: { outcome: Outcome<T>; from: Destination };
 
   constructor(client: Client, options: CallOptions, task: Task<T>) {
     this.#client = client;
     this.#options = options;
     this.#task = task;
-    this.#model = options.model;
-    this.#event = {
-      requestId: options.requestId || randomUUID(),
-      attempt: 1,
-      provider: options.provider ?? "",
-    };
+    this.#observers = new Observers(options, client.logger);
+    this.#requestId = options.requestId || randomUUID();
+    this.#destination = task.destinations[0]!;
+    if (task.usesLine && !options.skipWaits) {
+      this.#place = client.place({ deadline: this.#deadline(), context: options.context });
+    }
   }
 
   async run(): Promise<T> {
+    try {
+      return await this.#loop();
+    } finally {
+      this.#place?.leave();
+    }
+  }
+
+  async #loop(): Promise<T> {
     this.#options.signal?.throwIfAborted();
-    await this.#options.beforeRequest?.(this.#event);
+    await this.#takeTurn(this.#task.destinations);
+    await this.#options.beforeRequest?.(this.#event());
     for (;;) {
-      const outcome = await this.#attempt();
-      const inner = outcome.failure && this.#task.gaveUp?.(outcome.failure.error);
-      if (inner) return outcome.finish(inner);
-      this.#client.counters.record(this.#event.provider, outcome.failure ? "failure" : "success");
+      const outcome = await this.#send();
+      if (outcome.final) return outcome.finish();
+      this.#client.counters.record(this.#destination.provider, outcome.failure ? "failure" : "success");
       if (!outcome.failure) {
-        await this.#emit("onSuccess", this.#event);
+        this.#place?.succeeded();
+        await this.#observers.emit("onSuccess", this.#event());
         return outcome.finish();
       }
-      this.hasFailed = true;
-      const decision = await this.#decide(outcome.failure).catch((error: unknown) => {
+
+      this.isBetweenAttempts = true;
+      const decision = await this.#decide(outcome).catch((error: unknown) => {
         outcome.discard?.();
         throw error;
       });
-      if (decision.action !== "retry") return outcome.finish(decision);
+      this.#keep(outcome, decision);
+      if (decision.action === "fail") return this.#fail(decision, outcome);
+      if (outcome.oneShot) {
+        return this.#fail(overrule(decision, "unsafe_replay", "the request's body can be read only once"), outcome);
+      }
       outcome.discard?.();
-      await this.#wait(decision);
+      await this.#waitToRetry(decision);
       try {
-        await this.#options.beforeRequest?.(this.#event);
+        await this.#options.beforeRequest?.(this.#event());
       } catch {
-        return outcome.finish(overrule(decision, "circuit_open", "the beforeRequest hook refused the retry"));
+        return this.#fail(overrule(decision, "circuit_open", "the beforeRequest hook refused the retry"), outcome);
       }
     }
   }
 
+  /** Chooses one of the destinations, and waits until its line admits the call. */
+  async #takeTurn(destinations: Destination[], skipLine = false): Promise<void> {
+    this.#destination = destinations[0]!;
+    if (!this.#place) return;
+    if (skipLine) return this.#place.skip(lineKeyOf(this.#destination));
+    const chosen = await this.#place.join(destinations.map(lineKeyOf), this.#options.signal, (index) => {
+      this.#destination = destinations[index]!;
+      this.isBetweenAttempts = true;
+      this.#task.onHeld?.();
+      return this.#observers.held(this.#event());
+    });
+    this.#destination = destinations[chosen]!;
+  }
+
   /** Runs one attempt and, if it is a retry, reports it. It throws only if the caller canceled. */
-  async #attempt(): Promise<Outcome<T>> {
+  async #send(): Promise<Outcome<T>> {
     const { signal, attemptTimeoutMs = Infinity, deadline = Infinity } = this.#options;
     const limit = timeLimit(Math.min(attemptTimeoutMs, Number(deadline) - Date.now()));
-    let outcome: Outcome<T>;
-    try {
-      outcome = await this.#task.send({
-        ...this.#event,
-        signal: anySignal(signal, limit?.signal),
-        resume: this.#resume,
-        markOutputStarted: () => (this.#outputStarted = true),
-      });
-    } catch (error) {
-      if (signal?.aborted) throw error;
-      outcome = thrown(error, limit?.signal.reason);
-    } finally {
-      clearTimeout(limit?.timer);
+    this.isBetweenAttempts = false;
+    const attempt = {
+      ...this.#event(),
+      signal: anySignal(signal, limit?.signal),
+      resume: this.lastDecision?.resume ?? false,
+      markOutputStarted: () => (this.#outputStarted = true),
+    };
+    const outcome = await this.#task.send(attempt, this.#destination).finally(() => limit?.stop());
+    if (outcome.failure && signal?.aborted) {
+      outcome.discard?.();
+      // The function's own error for a cancel is the one that the application expects.
+      throw outcome.failure.error ?? signal.reason;
     }
-    if (outcome.failure) signal?.throwIfAborted();
+    if (outcome.failure?.error !== undefined && limit?.signal.aborted) {
+      // An SDK would report our time limit as its caller's abort.
+      outcome.failure = { nonIdempotent: outcome.failure.nonIdempotent, error: limit.signal.reason };
+      outcome.final = false;
+    }
     if (this.#retry) this.#client.report({ ...this.#retry, success: !outcome.failure });
     return outcome;
   }
 
-  async #decide(failure: NonNullable<Outcome<T>["failure"]>): Promise<Decision> {
-    const { context, nonIdempotent, signal, deadline = Infinity } = this.#options;
-    this.#model ??= await this.#task.model?.();
-    const facts: Facts = {
-      ...this.#event,
-      ...failure,
-      model: this.#model,
+  /** Asks about a failure, and gives the line the answer. */
+  async #decide(outcome: Outcome<T>): Promise<Decision> {
+    const { context, nonIdempotent, idempotent, signal } = this.#options;
+    const { provider, model, route } = this.#destination;
+    const line = this.#place?.failed();
+    const facts: Failure = {
+      ...outcome.failure,
+      requestId: this.#requestId,
+      attempt: this.#attempt,
+      provider: provider || hostIn(outcome.failure?.error),
+      model,
       context,
-      nonIdempotent,
+      nonIdempotent: nonIdempotent || (outcome.failure?.nonIdempotent && !idempotent),
       outputStarted: this.#outputStarted,
+      history: this.lastDecision?.history,
+      route: this.#task.canMove ? route?.name : undefined,
     };
-    const { circuitOpen } = fieldsOf(await this.#emit("onError", { ...this.#event, facts }));
+    const { circuitOpen } = fieldsOf(await this.#observers.emit("onError", { ...this.#event(), facts }));
 
-    const remainingMs = Math.min(Number(deadline), this.#task.outerDeadline ?? Infinity) - Date.now();
-    const decision = await this.#client.decide(
-      {
-        ...facts,
-        circuitOpen: Boolean(circuitOpen),
-        elapsedMs: performance.now() - this.#startedAt,
-        remainingMs: remainingMs === Infinity ? undefined : remainingMs,
-      },
-      { signal },
-    );
-    if (decision.action === "retry" && this.#task.oneShot) {
-      return overrule(decision, "unsafe_replay", "the request's body can be read only once");
-    }
-    const { group, delayMs, standIn } = decision;
-    this.#retry = standIn
-      ? undefined
-      : { ...this.#event, model: this.#model, status: failure.status, group, delayMs };
+    const remainingMs = this.#deadline() - Date.now() - this.#skippedMs;
+    const question: Failure = {
+      ...facts,
+      ...this.#client.counters.forDecision(provider),
+      circuitOpen: Boolean(circuitOpen),
+      elapsedMs: performance.now() - this.#startedAt + this.#skippedMs,
+      remainingMs: remainingMs === Infinity ? undefined : remainingMs,
+      line,
+      routes: this.#task.canMove ? this.#routeStates() : [],
+    };
+    const decision = await this.#client.decide(question, { signal });
+    const { closeLine, group, delayMs, standIn } = decision;
+    this.#place?.decided(closeLine, this.#named(closeLine?.otherRoutes ?? []).map(lineKeyOf));
+    if (decision.callerDeadline && this.#deadline() === this.#task.sdkDeadline) decision.callerMayRetry = true;
+    this.lastDecision = decision;
+    const { requestId, attempt, status } = question;
+    this.#retry = standIn ? undefined : { requestId, attempt, status, provider: facts.provider, model, group, delayMs };
     return decision;
   }
 
-  /** Announces a retry, sleeps, and moves on to the next attempt. */
-  async #wait(decision: Decision): Promise<void> {
-    const { requestId, attempt, provider } = this.#event;
+  /** What the decider is told of the call's routes. It holds no key and no URL. */
+  #routeStates(): RouteState[] {
+    const { destinations } = this.#task;
+    const now = performance.now();
+    return destinations.map((destination) => {
+      const { route, provider, model, origin, account } = destination;
+      const line = this.#place && this.#client.lines.get(lineKeyOf(destination));
+      return {
+        name: route!.name,
+        provider,
+        model,
+        origin,
+        account: `a${destinations.findIndex((other) => other.account === account)}`,
+        contextTokens: route!.contextTokens,
+        closedMs: line?.closedMs(now),
+        holdMs: line?.holdMs(now),
+      };
+    });
+  }
+
+  /** The destinations of the routes with these names, in that order. */
+  #named(names: string[]): Destination[] {
+    return names.flatMap((name) => this.#task.destinations.find(({ route }) => route?.name === name) ?? []);
+  }
+
+  /** Keeps this failure for the application, unless an earlier route's is more useful. */
+  #keep(outcome: Outcome<T>, { keepError, standIn }: Decision): void {
+    // The stand-in cannot compare routes' errors, so it replaces only the same route's.
+    const replacesKept = keepError || (standIn && this.#kept?.from === this.#destination);
+    if (!this.#task.canMove || !this.#kept || replacesKept) this.#kept = { outcome, from: this.#destination };
+  }
+
+  #fail(decision: Decision, latest: Outcome<T>): T {
+    const { outcome } = this.#kept!;
+    if (outcome !== latest) latest.discard?.();
+    this.#observers.failed(this.#event(), decision);
+    return outcome.finish(decision);
+  }
+
+  /** Announces a retry, sleeps, and waits for the next attempt's turn. */
+  async #waitToRetry(decision: Decision): Promise<void> {
+    const named = this.#named([decision.route, ...decision.fallbackRoutes]);
+    const destinations = named.length > 0 ? named : [this.#destination];
+    const next = destinations[0]!;
     const { delayMs, reason, standIn } = decision;
-    const event: RetryEvent = { ...this.#event, delayMs, reason, standIn, decision };
-    const cause = standIn ? "stand-in rule" : decision.failureClass;
-    this.#client.logger.info(
-      `retry-decider: attempt ${attempt} failed; retrying in ${delayMs} ms (${cause}, ${reason}) ` +
-        `provider=${JSON.stringify(provider)} request_id=${JSON.stringify(requestId)}`,
-    );
-    await this.#emit("onRetryScheduled", event);
-    await this.#client.counters.wait(provider, delayMs, this.#options.signal);
-    await this.#emit("onRetryStarted", event);
-    this.#event = { ...this.#event, attempt: attempt + 1 };
-    this.#resume = decision.resume;
+    const event = { ...this.#event(), delayMs, reason, standIn, decision };
+
+    this.#place?.sleep(lineKeyOf(next));
+    await this.#observers.retryScheduled(event);
+    const sleepMs = this.#options.skipWaits ? 0 : delayMs;
+    this.#skippedMs += delayMs - sleepMs;
+    await this.#client.counters.wait(next.provider, sleepMs, this.#options.signal);
+    await this.#observers.emit("onRetryStarted", event);
+    this.#attempt++;
+    await this.#takeTurn(destinations, decision.skipLine);
   }
 
-  async #emit<H extends keyof Hooks>(name: H, event: Parameters<Required<Hooks>[H]>[0]): Promise<unknown> {
-    try {
-      return await this.#options[name]?.(event as never);
-    } catch (error) {
-      // Its message could quote the body that the hook was shown.
-      this.#client.logger.warn(
-        `retry-decider: the ${name} hook threw ${error instanceof Error ? error.name : "a value"}; ignored`,
-      );
-      return undefined;
-    }
+  #event(): AttemptEvent {
+    const { provider, route } = this.#destination;
+    return { requestId: this.#requestId, attempt: this.#attempt, provider, ...(route && { route }) };
   }
-}
 
-function overrule(decision: Decision, reason: Decision["reason"], message: string): Decision {
-  return { ...decision, action: "fail", delayMs: 0, resume: false, reason, message };
-}
-
-/** `timeout` is set if our time limit ended the attempt, which an SDK would report as its caller's abort. */
-function thrown(error: unknown, timeout: unknown): Outcome<never> {
-  return {
-    failure: timeout ? { error: timeout } : { ...responseIn(error), error },
-    finish(decision) {
-      if (decision) attachDecision(error, decision);
-      throw error;
-    },
-  };
-}
-
-/** Unlike `AbortSignal.timeout`, it can be called off, so that it does not cut a stream that has begun. */
-function timeLimit(ms: number): { signal: AbortSignal; timer: NodeJS.Timeout } | undefined {
-  if (!(ms <= MAX_TIMER_MS)) return undefined;
-  const controller = new AbortController();
-  const abort = (): void => controller.abort(timeoutError());
-  if (ms <= 0) abort();
-  return { signal: controller.signal, timer: setTimeout(abort, Math.max(ms, 0)) };
+  /** When the call's time ends, as from `Date.now()`. */
+  #deadline(): number {
+    return Math.min(Number(this.#options.deadline ?? Infinity), this.#task.sdkDeadline ?? Infinity);
+  }
 }

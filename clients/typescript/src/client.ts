@@ -1,11 +1,12 @@
+import { connect, type Connection } from "./connection/connection.js";
+import { readSettings, type ConnectionOptions, type Settings } from "./connection/settings.js";
 import { Counters } from "./counters.js";
-import { isCancellation } from "./errors.js";
-import { cleanFacts } from "./facts.js";
-import type { Connection } from "./rpc.js";
-import { readSettings, type ConnectionOptions, type Settings } from "./settings.js";
+import { toDecideRequest } from "./decide-request.js";
+import { Lines } from "./line/lines.js";
+import { Place, type PlaceOptions } from "./line/place.js";
+import { standInDecision, withoutRetryMarks } from "./own-decisions.js";
 import { sleep } from "./signals.js";
-import { standIn } from "./stand-in.js";
-import type { Decision, Facts, Logger, RetryOutcome } from "./types.js";
+import type { Decision, Failure, Logger, RetryOutcome } from "./types.js";
 
 const MAX_PENDING_REPORTS = 256;
 
@@ -17,7 +18,7 @@ export interface ClientOptions extends ConnectionOptions {
 export interface DecideOptions {
   /** Ends the RPC at once; `decide` then rejects with the signal's reason. */
   signal?: AbortSignal;
-  /** Log no warning if the stand-in rule answers. The decision's `cause` says why it did. */
+  /** Log nothing of an outage. The decision's `cause` says why the stand-in rule answered. */
   quiet?: boolean;
 }
 
@@ -25,6 +26,8 @@ export interface DecideOptions {
 export class Client {
   /** What `decide` tells the decider of each provider's load. A loop of your own feeds it. */
   readonly counters = new Counters();
+  /** @internal */
+  readonly lines = new Lines();
   readonly logger: Logger;
   readonly #settings: Settings;
   readonly #reports = new Set<Promise<unknown>>();
@@ -32,7 +35,6 @@ export class Client {
   #closed = false;
   #outageLogged = false;
 
-  /** Throws if an option is malformed or a file cannot be read. */
   constructor(options: ClientOptions = {}) {
     this.#settings = readSettings(options);
     this.logger = options.logger ?? { info: console.warn, warn: console.warn };
@@ -42,21 +44,30 @@ export class Client {
    * Asks what to do about one failure. If the decider gives no answer in time, the stand-in
    * rule does and sets `standIn`, so this rejects only on an abort or a bad `attempt`.
    */
-  async decide(facts: Facts, { signal, quiet }: DecideOptions = {}): Promise<Decision> {
-    const clean = cleanFacts({ ...this.counters.forDecision(facts.provider ?? ""), ...facts });
+  async decide(failure: Failure, options: DecideOptions = {}): Promise<Decision> {
+    const { signal, quiet } = options;
+    const load = failure.waiting === undefined ? this.counters.forDecision(failure.provider ?? "") : undefined;
+    const request = toDecideRequest({ ...load, ...failure, history: withoutRetryMarks(failure.history ?? "") });
     try {
-      const decision = await (await this.#connect()).decide(clean, signal);
+      const connection = await this.#connect();
+      const decision = await connection.decide(request, signal);
+      if (this.#outageLogged) this.logger.info("retry-decider: the decider answers again");
       this.#outageLogged = false;
       return decision;
     } catch (error) {
       signal?.throwIfAborted();
-      const decision = standIn(clean, isCancellation(facts.error), (error as Error).message);
+      const decision = standInDecision(request, failure, (error as Error).message);
       if (!quiet && !this.#outageLogged) {
         this.#outageLogged = true;
         this.logger.warn(`retry-decider: ${decision.message}`);
       }
       return decision;
     }
+  }
+
+  /** A new call's place in this client's lines, for a loop of your own. */
+  place(options?: PlaceOptions): Place {
+    return new Place(this.lines, options);
   }
 
   /** Sends a retry's outcome in the background. It is dropped if it fails, or if 256 are on their way. */
@@ -72,15 +83,17 @@ export class Client {
   /** Gives pending reports the time of one decision, and disconnects. The stand-in rule makes any later decision. */
   async close(): Promise<void> {
     this.#closed = true;
-    // Nothing else holds the process while the reports finish.
+    // This sleep is all that keeps the process alive while the reports finish.
     const flushed = new AbortController();
     await Promise.race([Promise.all(this.#reports), sleep(this.#settings.timeoutMs, flushed.signal)]);
     flushed.abort();
-    (await this.#connection)?.close();
+    const connection = await this.#connection;
+    connection?.close();
   }
 
   async #connect(): Promise<Connection> {
     if (this.#closed) throw new Error("the client is closed");
-    return (this.#connection ??= import("./rpc.js").then(({ Connection }) => new Connection(this.#settings)));
+    this.#connection ??= connect(this.#settings);
+    return this.#connection;
   }
 }

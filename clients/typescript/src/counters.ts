@@ -10,7 +10,7 @@ export interface Load {
   recentFailures: number;
 }
 
-interface Tally {
+interface ProviderCounts {
   waiting: number;
   /** Failures that were recorded, and that no decision has been asked about yet. */
   undecided: number;
@@ -20,36 +20,36 @@ interface Tally {
 
 /** Counts attempts and waits for the 256 providers that were used last. */
 export class Counters {
-  readonly #tallies = new Map<string, Tally>();
+  readonly #providers = new Map<string, ProviderCounts>();
 
   /** Counts an attempt that has just ended. Count a failure before asking about it. */
   record(provider: string, outcome: "success" | "failure"): void {
-    const tally = this.#use(provider);
-    const { buckets } = tally;
+    const counts = this.#use(provider);
+    const { buckets } = counts;
     const second = currentSecond();
-    let bucket = buckets.at(-1);
-    if (bucket?.second !== second) buckets.push((bucket = { second, attempts: 0, failures: 0 }));
+    if (buckets.at(-1)?.second !== second) buckets.push({ second, attempts: 0, failures: 0 });
     if (buckets.length > WINDOW_SECONDS) buckets.shift();
+    const bucket = buckets.at(-1)!;
     bucket.attempts++;
     if (outcome === "success") return;
     bucket.failures++;
-    tally.undecided++;
+    counts.undecided++;
   }
 
   /** Sleeps as `sleep` does, and counts as waiting meanwhile. */
   async wait(provider: string, ms: number, signal?: AbortSignal): Promise<void> {
-    const tally = this.#use(provider);
-    tally.waiting++;
+    const counts = this.#use(provider);
+    counts.waiting++;
     try {
       await sleep(ms, signal);
     } finally {
-      tally.waiting--;
+      counts.waiting--;
     }
   }
 
   /** The calls now waiting, and the attempts and failures of the last 10 s. */
   read(provider: string): Load {
-    const { waiting = 0, buckets = [] } = this.#tallies.get(provider) ?? {};
+    const { waiting = 0, buckets = [] } = this.#providers.get(provider) ?? {};
     const recent = buckets.filter(({ second }) => currentSecond() - second < WINDOW_SECONDS);
     return {
       waiting,
@@ -60,22 +60,22 @@ export class Counters {
 
   /** `read`, with the failure in hand counted in, but not kept, if the caller has not recorded it. */
   forDecision(provider: string): Load {
-    const tally = this.#use(provider);
+    const counts = this.#use(provider);
     const load = this.read(provider);
-    if (tally.undecided > 0 && load.recentFailures > 0) {
-      tally.undecided--;
+    if (counts.undecided > 0 && load.recentFailures > 0) {
+      counts.undecided--;
       return load;
     }
     return { ...load, recentAttempts: load.recentAttempts + 1, recentFailures: load.recentFailures + 1 };
   }
 
   /** A Map keeps the order of insertion, so its first key is the one that was used longest ago. */
-  #use(provider: string): Tally {
-    const tally = this.#tallies.get(provider) ?? { waiting: 0, undecided: 0, buckets: [] };
-    this.#tallies.delete(provider);
-    this.#tallies.set(provider, tally);
-    if (this.#tallies.size > MAX_PROVIDERS) this.#tallies.delete(this.#tallies.keys().next().value!);
-    return tally;
+  #use(provider: string): ProviderCounts {
+    const counts = this.#providers.get(provider) ?? { waiting: 0, undecided: 0, buckets: [] };
+    this.#providers.delete(provider);
+    this.#providers.set(provider, counts);
+    if (this.#providers.size > MAX_PROVIDERS) this.#providers.delete(this.#providers.keys().next().value!);
+    return counts;
   }
 }
 

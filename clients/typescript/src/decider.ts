@@ -1,13 +1,18 @@
 import { AsyncLocalStorage } from "node:async_hooks";
-import { Call, type Attempt } from "./call.js";
+import { Call } from "./call.js";
 import { Client, type ClientOptions } from "./client.js";
-import { decisionOf, decisionSince, fieldsOf, timeoutError } from "./errors.js";
-import { inspect } from "./http/inspect.js";
-import { HttpRequest } from "./http/request.js";
-import { SdkRetries } from "./http/sdk-retries.js";
+import { readFlag } from "./connection/settings.js";
+import { functionTask } from "./function.js";
+import { iterableWhenReady } from "./generators.js";
+import { HttpLayer } from "./http/http-layer.js";
+import { HttpRequest, type Send } from "./http/request.js";
+import { fieldsOf } from "./json.js";
 import { mergeOptions, type CallOptions } from "./options.js";
-import { anySignal } from "./signals.js";
-import type { Decision } from "./types.js";
+import { checkRoutes } from "./routes.js";
+import { sdkCallOf } from "./sdk/call.js";
+import { wrapSdk } from "./sdk/wrap.js";
+import { timeoutError } from "./signals.js";
+import type { Attempt } from "./task.js";
 
 /** The call options among these are the defaults of every call. */
 export interface DeciderOptions extends ClientOptions, Omit<CallOptions, "requestId" | "deadline"> {}
@@ -23,123 +28,84 @@ export type Middleware = <R extends { url: string }>(
   next: (request: R) => Promise<Response>,
 ) => Promise<Response>;
 
-/** What the HTTP layer tells the attempt of a `retry` around it. */
-interface OuterAttempt {
-  markOutputStarted(): void;
-  /** Set if the latest request failed behind a 2xx status. The SDK's error may then hold no headers. */
-  gaveUp?: Decision;
-}
-
-const outerAttempt = new AsyncLocalStorage<OuterAttempt>();
-
-/** Retries failed model calls as the decider says. Share one across the process, so that its counters see all calls. */
+/** Retries failed model calls as the decider says. Share one across the process, since its calls learn from each other. */
 export class Decider extends Client {
-  /** For the `fetch` option of the OpenAI and Vercel AI SDKs, or in place of the global one. */
+  /** For an SDK's `fetch` option, or in place of the global one. */
   readonly fetch: typeof fetch = this.fetchWith();
   /** For the `middleware` option of the Anthropic SDK. */
   readonly middleware: Middleware = this.middlewareWith();
   readonly #defaults: CallOptions;
   readonly #scope = new AsyncLocalStorage<CallOptions>();
-  readonly #sdkRetries = new SdkRetries(this.logger);
+  readonly #http = new HttpLayer(this);
 
+  /** Throws if an option is malformed, a file cannot be read, or the `policy` has an error. */
   constructor(options: DeciderOptions = {}) {
+    checkRoutes(options.routes);
     super(options);
-    this.#defaults = options;
+    const skipWaits = options.skipWaits ?? readFlag(options.env ?? process.env, "DECIDER_SKIP_WAITS");
+    this.#defaults = { ...options, skipWaits };
   }
 
-  /** Calls `fn` until it returns, or the decider says fail; then throws what `fn` last threw. */
+  /**
+   * Returns a copy of an OpenAI or Anthropic SDK client whose calls are retried as the decider says, and not by the
+   * SDK. The SDK's timeout applies to each attempt, and each attempt gets a fresh token and signature.
+   */
+  wrap<T extends object>(sdkClient: T, options?: CallOptions): T {
+    checkRoutes(options?.routes);
+    return wrapSdk(sdkClient, { client: this, answers: this.#http.answers, options: () => this.#options(options) });
+  }
+
+  /** Runs an async generator again until it gives its first item, or the decider says fail. */
+  retry<G extends AsyncGenerator<unknown, unknown, never>>(
+    fn: (attempt: Attempt) => G,
+    options?: CallOptions,
+  ): Promise<G> & Pick<G, typeof Symbol.asyncIterator>;
+  /** Calls `fn` until it returns, or the decider says fail; then throws what `fn` threw. */
+  retry<T>(fn: (attempt: Attempt) => T | PromiseLike<T>, options?: CallOptions): Promise<T>;
   retry<T>(fn: (attempt: Attempt) => T | PromiseLike<T>, options?: CallOptions): Promise<T> {
-    let startedAt = 0;
-    let outer: OuterAttempt;
-    return new Call<T>(this, mergeOptions(this.#options(), options), {
-      async send(attempt) {
-        startedAt = performance.now();
-        outer = { markOutputStarted: attempt.markOutputStarted };
-        const result = await outerAttempt.run(outer, fn, attempt);
-        return { finish: () => result };
-      },
-      // `fn` may use our fetch, which has then done the retrying.
-      gaveUp: (error) => decisionSince(error, startedAt) ?? outer.gaveUp,
-    }).run();
+    checkRoutes(options?.routes);
+    const merged = mergeOptions(this.#options(), options);
+    return iterableWhenReady(new Call(this, merged, functionTask(fn, merged)).run());
   }
 
   /** Applies `options` to every call that `fn` starts, however deep inside an SDK. Scopes nest. */
   withOptions<T>(options: CallOptions, fn: () => T): T {
+    checkRoutes(options.routes);
     return this.#scope.run(mergeOptions(this.#scope.getStore() ?? {}, options), fn);
   }
 
   /** A `fetch` with options of its own, such as a provider's name. */
   fetchWith(options?: FetchOptions): typeof fetch {
+    checkRoutes(options?.routes);
     // Taken now, since the application may put ours in its place.
-    const base = options?.fetch ?? fetch;
+    const send = options?.fetch ?? fetch;
     return async (input, init) => {
-      const request = new HttpRequest(input, init);
-      // An SDK's timeout covers the whole of its fetch, our waits included.
-      const sdkDeadline = Date.now() + 1000 * Number(request.header("x-stainless-timeout") ?? Infinity);
-      return this.#send(request, this.#options(options), sdkDeadline, (signal) =>
-        base(
-          input instanceof Request && init?.body == null ? input.clone() : input,
-          signal === init?.signal ? init : { ...init, signal },
-        ),
-      );
+      // A wrapped client has its retries already.
+      if (sdkCallOf(init)) return send(input, init);
+      return this.#http.send(await HttpRequest.from(input, init), this.#options(options), send, true);
     };
   }
 
   /** A middleware with options of its own. */
   middlewareWith(options?: CallOptions): Middleware {
-    return (request, next) =>
-      this.#send(
-        new HttpRequest(request.url, request as RequestInit),
-        this.#options(options),
-        undefined,
-        (signal) =>
-          next({ ...request, signal }).catch((error: unknown) => {
-            // The SDK's timeout for one attempt comes as an abort that nobody asked for.
-            if (signal?.aborted || fieldsOf(error).name !== "AbortError") throw error;
-            throw Object.assign(error as Error, { cause: timeoutError() });
-          }),
-      );
+    checkRoutes(options?.routes);
+    return async (request, next) => {
+      if (sdkCallOf(request)) return next(request);
+      const send: Send = async (url, init) => {
+        try {
+          return await next({ ...request, ...init, url });
+        } catch (error) {
+          // The SDK's timeout for one attempt comes as an abort that nobody asked for.
+          if (init.signal?.aborted || fieldsOf(error).name !== "AbortError") throw error;
+          throw Object.assign(error as Error, { cause: timeoutError() });
+        }
+      };
+      const httpRequest = await HttpRequest.from(request.url, request as RequestInit);
+      return this.#http.send(httpRequest, this.#options(options), send, false);
+    };
   }
 
   #options(own?: CallOptions): CallOptions {
     return mergeOptions(mergeOptions(this.#defaults, own), this.#scope.getStore());
-  }
-
-  async #send(
-    request: HttpRequest,
-    given: CallOptions,
-    outerDeadline: number | undefined,
-    send: (signal?: AbortSignal) => Promise<Response>,
-  ): Promise<Response> {
-    this.#sdkRetries.refuseRepeat(request);
-    const options = {
-      ...given,
-      provider: given.provider ?? request.host,
-      signal: anySignal(given.signal, request.signal),
-    };
-    const outer = outerAttempt.getStore();
-    if (outer) outer.gaveUp = undefined;
-    const call = new Call<Response>(this, options, {
-      async send({ signal }) {
-        const outcome = await inspect(await send(signal), request);
-        if (outcome.streams) outer?.markOutputStarted();
-        return outcome;
-      },
-      oneShot: !request.replayable,
-      model: () => request.model(),
-      outerDeadline,
-    });
-    try {
-      const response = await call.run();
-      if (!response.ok) this.#sdkRetries.gaveUp(request);
-      else if (outer) outer.gaveUp = decisionOf(response);
-      return response;
-    } catch (error) {
-      // The SDK's own timeout looks like a cancel. If we have retried nothing, its retry multiplies nothing.
-      if (call.hasFailed || !request.signal?.aborted || options.nonIdempotent) {
-        this.#sdkRetries.gaveUp(request, error);
-      }
-      throw error;
-    }
   }
 }

@@ -1,24 +1,14 @@
+// Reads the facts of a failure from whatever was thrown.
 import { format } from "node:util";
-import type { Decision, Facts } from "./types.js";
+import { fieldsOf, type Fields } from "./json.js";
+import type { Failure } from "./types.js";
 
 const MAX_CHAIN = 8;
 
-/** Carries a decision on a response, since headers are all that every SDK's error keeps of one. */
-export const DECISION_HEADER = "x-decider-decision";
-
-const decisions = new WeakMap<object, { decision: Decision; at: number }>();
-
-type ResponseFacts = Pick<Facts, "status" | "headers" | "body">;
-
-export type Fields = Record<string, unknown>;
-
-/** Lets any value be read as a record: what is not an object has no fields. */
-export function fieldsOf(value: unknown): Fields {
-  return typeof value === "object" && value !== null ? (value as Fields) : {};
-}
+type ResponseFacts = Pick<Failure, "status" | "headers" | "body">;
 
 /** The error and its causes, outermost first. Of several gathered errors, the last comes first. */
-function chainOf(error: unknown): unknown[] {
+export function chainOf(error: unknown): unknown[] {
   const chain = new Set([error]);
   for (const link of chain) {
     const { cause, errors } = fieldsOf(link);
@@ -37,8 +27,8 @@ export function describeError(error: unknown): string {
       if (typeof link !== "object") return format("%s", link);
       const { name, code, message } = fieldsOf(link);
       // The OpenAI and Anthropic errors are all named "Error"; their classes say more.
-      const type =
-        name && name !== "Error" ? name : (link?.constructor as { name?: string } | undefined)?.name;
+      const className = (link?.constructor as { name?: string } | undefined)?.name;
+      const type = name && name !== "Error" ? name : className;
       // An SDK's message repeats the body, where an echoed request would pass for the error's own words.
       const text = ownResponse(fieldsOf(link))?.body ? undefined : message;
       return [type, code, text].filter((part) => part && typeof part === "string").join(": ");
@@ -54,7 +44,7 @@ export function responseIn(error: unknown): ResponseFacts {
 function ownResponse(error: Fields): ResponseFacts | undefined {
   const response = fieldsOf(error.response);
   const status = [error.status, error.statusCode, response.status].find(isStatus);
-  const headers = (error.headers ?? error.responseHeaders ?? response.headers) as Facts["headers"];
+  const headers = (error.headers ?? error.responseHeaders ?? response.headers) as Failure["headers"];
   return (status ?? headers) ? { status, headers, body: bodyIn(error) } : undefined;
 }
 
@@ -79,45 +69,26 @@ export function isCancellation(error: unknown): boolean {
   return /\b(AbortError|APIUserAbortError)\b/.test(text) && !/\bTimeoutError\b/.test(text);
 }
 
-export function timeoutError(): Error {
-  return new DOMException("the attempt timed out", "TimeoutError");
+/** Whether the error shows that none of the request was sent. */
+export function neverConnected(error: unknown): boolean {
+  return chainOf(error)
+    .map(fieldsOf)
+    .some(
+      ({ syscall, code }) => syscall === "connect" || syscall === "getaddrinfo" || code === "UND_ERR_CONNECT_TIMEOUT",
+    );
 }
 
-/** Marks the direct cause too, since the Vercel AI SDK keeps that and drops the error. */
-export function attachDecision(error: unknown, decision: Decision): void {
-  for (const link of [error, fieldsOf(error).cause])
-    decisions.set(fieldsOf(link), { decision, at: performance.now() });
-}
-
-/** The decision of a call that ran since `start` and gave up with this error. An older mark means a reused error object. */
-export function decisionSince(error: unknown, start: number): Decision | undefined {
-  const marks = chainOf(error).flatMap((link) => decisions.get(fieldsOf(link)) ?? []);
-  return marks.length > 0 ? marks.find(({ at }) => at >= start)?.decision : decisionOf(error);
-}
-
-/** The decision as JSON in ASCII, which is all that a header can hold. */
-export function encodeDecision(decision: Decision): string {
-  const escape = (char: string): string => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  return JSON.stringify(decision).replace(/[^ -~]/g, escape);
-}
-
-/** The decision that ended a call, from the error that it threw or the response that it returned. */
-export function decisionOf(errorOrResponse: unknown): Decision | undefined {
-  for (const link of chainOf(errorOrResponse).map(fieldsOf)) {
-    const headers = link.headers ?? link.responseHeaders;
-    const header =
-      headers instanceof Headers ? headers.get(DECISION_HEADER) : fieldsOf(headers)[DECISION_HEADER];
-    const decision = decisions.get(link)?.decision ?? (parseJson(header) as Decision | undefined);
-    if (decision) return decision;
+/** The host of the request that an error names, as those of the Anthropic and Vercel AI SDKs, axios and got do. */
+export function hostIn(error: unknown): string | undefined {
+  for (const link of chainOf(error).map(fieldsOf)) {
+    for (const { url } of [link, link.request, link.response, link.config].map(fieldsOf)) {
+      if (typeof url === "string" && URL.canParse(url)) return hostOf(new URL(url));
+    }
   }
   return undefined;
 }
 
-/** Undefined for what is not JSON text. */
-export function parseJson(text: unknown): unknown {
-  try {
-    return typeof text === "string" ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
+/** The host's name, or its address without brackets. */
+export function hostOf(url: URL): string {
+  return url.hostname.replace(/^\[|\]$/g, "");
 }

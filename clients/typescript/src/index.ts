@@ -1,11 +1,13 @@
-export type { Attempt } from "./call.js";
 export type { DecideOptions } from "./client.js";
+export type { ConnectionOptions } from "./connection/settings.js";
 export type { Counters, Load } from "./counters.js";
+export { redact, type LineState, type RouteState } from "./decide-request.js";
 export { Decider, type DeciderOptions, type FetchOptions, type Middleware } from "./decider.js";
-export { decisionOf } from "./errors.js";
-export { redact } from "./facts.js";
+export { decisionOf, routeOf } from "./decision-of.js";
 export { noSdkRetries } from "./http/sdk-retries.js";
+export type { Place, PlaceOptions } from "./line/place.js";
 export type { AttemptEvent, CallOptions, FailureEvent, Hooks, RetryEvent } from "./options.js";
-export type { ConnectionOptions } from "./settings.js";
+export type { Route } from "./routes.js";
 export { sleep } from "./signals.js";
-export type { Decision, Facts, Logger, RetryOutcome } from "./types.js";
+export type { Attempt } from "./task.js";
+export type { Decision, Failure, Logger, RetryOutcome } from "./types.js";

@@ -1,5 +1,6 @@
+import type { Route } from "./routes.js";
 import { anySignal } from "./signals.js";
-import type { Decision, Facts } from "./types.js";
+import type { Decision, Failure } from "./types.js";
 
 /** Names one attempt of one call. */
 export interface AttemptEvent {
@@ -7,11 +8,13 @@ export interface AttemptEvent {
   /** 1 for the first request. In the two retry events, the attempt that failed. */
   attempt: number;
   provider: string;
+  /** The route of the attempt, if the call has routes. */
+  route?: Route;
 }
 
 export interface FailureEvent extends AttemptEvent {
   /** What the decider is about to be told, before it is filtered and cut to size. */
-  facts: Facts;
+  facts: Failure;
 }
 
 export interface RetryEvent extends AttemptEvent {
@@ -23,12 +26,14 @@ export interface RetryEvent extends AttemptEvent {
 
 /** Each hook is awaited. What one throws is logged and ignored, except for `beforeRequest`. */
 export interface Hooks {
-  /** Throw to refuse the attempt. The call then ends with the provider's last error, or with yours if there is none. */
+  /** Throw to refuse the attempt. The call ends with the provider's last error, or with yours if there is none. */
   beforeRequest?(event: AttemptEvent): unknown;
   /** Return `{circuitOpen: true}` to tell the decider that your breaker is open. */
   onError?(event: FailureEvent): { circuitOpen?: boolean } | void | Promise<{ circuitOpen?: boolean } | void>;
   /** For a stream, this runs at the first output. */
   onSuccess?(event: AttemptEvent): unknown;
+  /** The attempt waits in a line that an earlier failure closed. It runs at most once for a call. */
+  onHeld?(event: AttemptEvent): unknown;
   onRetryScheduled?(event: RetryEvent): unknown;
   onRetryStarted?(event: RetryEvent): unknown;
 }
@@ -46,13 +51,22 @@ export interface CallOptions extends Hooks {
   deadline?: Date | number;
   /** Aborts an attempt that has not answered in this time, and asks about it as a timeout. Default: none. */
   attemptTimeoutMs?: number;
-  /** Running the call twice would do harm. */
+  /** Running the call twice would do harm. Default: true of a POST or PATCH that may create something. */
   nonIdempotent?: boolean;
+  /** Running the call twice does no harm, even if it looks as if it creates something. `nonIdempotent` wins. */
+  idempotent?: boolean;
+  /** Where the call may go, in order of preference. The decider says when to move. At most 16. */
+  routes?: readonly Route[];
+  /** For an application's tests: never sleep or wait in a line. Default: the variable DECIDER_SKIP_WAITS. */
+  skipWaits?: boolean;
   /** Ends the attempt, the decision or the wait at once. */
   signal?: AbortSignal;
 }
 
-/** Lays `over` on `base`. Contexts are merged, both signals and the earlier deadline hold, and undefined changes nothing. */
+/**
+ * Overrides `base` with the options that are defined in `over`, except that contexts are merged, and that both
+ * signals and the earlier deadline hold.
+ */
 export function mergeOptions<T extends CallOptions>(base: T, over?: T): T {
   if (!over) return base;
   const given = Object.entries(over).filter(([, value]) => value !== undefined);

@@ -1,7 +1,8 @@
-import type { Advice, FailureClass, Reason } from "./gen/decider/v1/decider_pb.js";
+import type { LineState, RouteState } from "./decide-request.js";
+import type { Advice, FailureClass, LineClosure, Reason, Scope } from "./gen/decider/v1/decider_pb.js";
 
 /** The facts of one failed attempt. The fields are those of `DecideRequest`. */
-export interface Facts {
+export interface Failure {
   /** Attempts so far, the failed one included: 1 on the first failure. */
   attempt: number;
   /** HTTP status. Leave it out if there was no response. */
@@ -29,6 +30,14 @@ export interface Facts {
   recentFailures?: number;
   /** Fill in the decision's `trace`. */
   explain?: boolean;
+  /** The `history` of this call's previous decision. With it, each policy group counts only its own failures. */
+  history?: string;
+  /** The state of the line that the attempt went through. Without it, the decision closes no line. */
+  line?: LineState;
+  /** The routes that this call may use, in order of preference. */
+  routes?: RouteState[];
+  /** The name of the route that failed. Default: the first. */
+  route?: string;
 }
 
 /** What to do about a failure, and why. Enum values are spelled as in policy files: "rate_limit". */
@@ -38,6 +47,10 @@ export interface Decision {
   delayMs: number;
   reason: Lowercase<keyof typeof Reason>;
   failureClass: Lowercase<keyof typeof FailureClass>;
+  /** The evidence for `failureClass` is weak or contradicts itself. */
+  uncertain: boolean;
+  /** What must change for the call to work at once. */
+  scope: Lowercase<keyof typeof Scope>;
   advice: Lowercase<keyof typeof Advice>;
   group: string;
   /** The wait that the server named, even if unused; 0 if it named none. */
@@ -48,6 +61,24 @@ export interface Decision {
   resume: boolean;
   /** One line for a person. */
   message: string;
+  /** What to send as `history` with this call's next failure. */
+  history: string;
+  /** With the reason "deadline": only `remainingMs` refused the retry, and the policy would have allowed it. */
+  callerDeadline: boolean;
+  /** Only the SDK's own timeout left no room for the retry, so the SDK is left free to make it. */
+  callerMayRetry?: boolean;
+  /** How to close the line of the attempt that failed. */
+  closeLine?: LineClosure;
+  /** Send the retry as soon as its delay is over, without waiting in the line. */
+  skipLine: boolean;
+  /** On a retry with routes, the name of the route to use. */
+  route: string;
+  /** The routes to use instead, in order, if `route` goes out of use before the retry is sent. */
+  fallbackRoutes: string[];
+  /** With routes: this failure's error is the most useful so far. */
+  keepError: boolean;
+  /** On a fail with routes, what each route that was tried last answered. */
+  routeOutcomes: { route: string; status: number; failureClass: Decision["failureClass"] }[];
   policyVersion: string;
   trace: { stage: string; subject: string; detail: string; layer: string }[];
   /** The decider did not answer, so the client's stand-in rule did. */
@@ -56,7 +87,7 @@ export interface Decision {
   cause?: string;
 }
 
-/** How one retry turned out. Apart from `success`, it repeats the facts and decision that led to the retry. */
+/** How one retry turned out. Apart from `success`, it repeats the failure and decision that led to the retry. */
 export interface RetryOutcome {
   attempt: number;
   success: boolean;

@@ -1,6 +1,6 @@
 // Drives this client for the conformance runner; the protocol is in clients/conformance/README.md.
 import { createInterface } from "node:readline";
-import { Decider, decisionOf } from "retry-decider";
+import { Decider, decisionOf, routeOf } from "retry-decider";
 
 const clients = new Map();
 const running = new Map();
@@ -16,23 +16,25 @@ function clientFor({ client, config = {} }) {
     cert: certFile,
     key: keyFile,
     timeoutMs: decisionTimeoutMs,
+    routes,
   } = config;
   if (!clients.has(client)) {
-    clients.set(client, new Decider({ address, token, caFile, certFile, keyFile, decisionTimeoutMs }));
+    clients.set(client, new Decider({ address, token, caFile, certFile, keyFile, decisionTimeoutMs, routes }));
   }
   return clients.get(client);
 }
 
 function optionsFor(command) {
-  const { id, requestId, provider, model, context, nonIdempotent, deadlineMs } = command;
+  const { id, requestId, provider, model, context, idempotent, nonIdempotent, deadlineMs } = command;
   const emit =
     (event) =>
     ({ attempt }) =>
       write({ id, event, attempt });
   return {
-    ...{ requestId, provider, model, context, nonIdempotent },
+    ...{ requestId, provider, model, context, idempotent, nonIdempotent },
     deadline: deadlineMs && Date.now() + deadlineMs,
     beforeRequest: emit("beforeRequest"),
+    onHeld: emit("held"),
     onSuccess: emit("onSuccess"),
     onRetryStarted: emit("retryStarted"),
     onRetryScheduled({ attempt, requestId, delayMs, reason, standIn }) {
@@ -67,6 +69,7 @@ const ways = {
       status: response.status,
       headers: response.headers,
       decision: decisionOf(response),
+      route: routeOf(response),
     });
     for await (const chunk of response.body ?? []) {
       if (seen.chunks.push(chunk) === 1) write({ id: command.id, event: "output" });
@@ -79,8 +82,7 @@ const ways = {
       const { status, headers } = response;
       const body = Buffer.from(await response.arrayBuffer());
       Object.assign(seen, { status, headers, chunks: [body] });
-      if (status >= 400)
-        throw Object.assign(new Error(`HTTP ${status}`), { status, headers, body: body.toString() });
+      if (status >= 400) throw Object.assign(new Error(`HTTP ${status}`), { status, headers, body: body.toString() });
     };
     await decider.retry(attempt, { ...optionsFor(command), signal });
   },
@@ -112,18 +114,20 @@ async function call(command) {
   } catch (error) {
     seen.error = String(error);
     seen.decision ??= decisionOf(error);
+    seen.route ??= routeOf(error);
   }
   running.delete(command.id);
-  const { status, headers, chunks, error, decision } = seen;
+  const { status, headers, chunks, error, decision, route } = seen;
   write({
-    ...{ id: command.id, event: "done", status, error },
+    ...{ id: command.id, event: "done", status, error, route },
     headers: headers && Object.fromEntries(headers),
     body: Buffer.concat(chunks).toString("base64"),
     decision: decision && {
+      ...decision,
       action: enumName("ACTION", decision.action),
       reason: enumName("REASON", decision.reason),
       failureClass: enumName("FAILURE_CLASS", decision.failureClass),
-      ...{ delayMs: decision.delayMs, resume: decision.resume, standIn: decision.standIn },
+      scope: enumName("SCOPE", decision.scope),
     },
   });
 }

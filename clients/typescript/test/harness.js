@@ -1,4 +1,5 @@
 // Starts the real decider and the conformance suite's mock provider. `make test` builds both.
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
@@ -19,8 +20,10 @@ async function start(program, args, stream, pattern) {
   throw new Error(`${program} did not start`);
 }
 
-export function startDecider() {
-  const policy = `${root}/clients/conformance/policy.yaml`;
+export const QUICK_POLICY = `${root}/clients/conformance/policy.yaml`;
+export const BINARY = `${root}/bin/decider`;
+
+export function startDecider(policy = QUICK_POLICY) {
   const args = ["serve", "--listen", "127.0.0.1:0", "--http-listen", "off", "--policy", policy];
   return start("decider", args, "stderr", /msg=listening grpc=(\S+)/);
 }
@@ -28,12 +31,28 @@ export function startDecider() {
 export async function startProvider() {
   const { address, stop } = await start("mock-provider", [], "stdout", /^(http\S+)/);
   async function script(...replies) {
-    const { url } = await (
-      await fetch(`${address}/scripts`, { method: "POST", body: JSON.stringify(replies) })
-    ).json();
-    return { url, requests: async () => (await (await fetch(url)).json()).length };
+    const { url } = await (await fetch(`${address}/scripts`, { method: "POST", body: JSON.stringify(replies) })).json();
+    const sent = async () => (await (await fetch(url)).json()) ?? [];
+    return { url, sent, requests: async () => (await sent()).length, resume: () => fetch(url, { method: "POST" }) };
   }
   return { script, stop };
+}
+
+/** Gives a function that draws a whole number below its argument. */
+export function seededRandom(seed) {
+  let state = seed;
+  return (limit) => {
+    state = (state * 48271) % 2147483647;
+    return state % limit;
+  };
+}
+
+/** The error with which a call rejects. */
+export function errorOf(call) {
+  return call.then(
+    (result) => assert.fail(`got ${JSON.stringify(result)}`),
+    (error) => error,
+  );
 }
 
 /** A server that accepts connections and never speaks. */

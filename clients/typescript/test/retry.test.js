@@ -104,10 +104,10 @@ test("fetch replays a Request and bytes, and finds the model in them", async () 
     (url) => [new URL(url), { ...post, body: Buffer.from(post.body) }],
   ]) {
     const { url, requests } = await provider.script({ status: 503, body: "busy" });
-    const response = await decider.fetch(...argsFor(`${url}/v1`));
+    const response = await decider.fetch(...argsFor(`${url}/v1/completions`));
     assert.deepEqual(
       [response.url, await response.text(), decisionOf(response).group],
-      [`${url}/v1`, "busy", "fragile"],
+      [`${url}/v1/completions`, "busy", "fragile"],
     );
     assert.equal(await requests(), 2);
   }

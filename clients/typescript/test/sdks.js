@@ -47,8 +47,7 @@ export const sdks = {
       const api = openai(...args).chat.completions;
       return {
         plain: async (options) => (await api.create({ model, messages }, options)).choices[0].message.content,
-        stream: () =>
-          join(api.create({ model, messages, stream: true }), (chunk) => chunk.choices[0].delta.content),
+        stream: () => join(api.create({ model, messages, stream: true }), (chunk) => chunk.choices[0].delta.content),
       };
     },
   },

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, describe, test } from "node:test";
 import { decisionOf } from "retry-decider";
-import { newClient, startDecider, startProvider } from "./harness.js";
+import { errorOf, newClient, startDecider, startProvider } from "./harness.js";
 import { sdks } from "./sdks.js";
 
 const [server, provider] = await Promise.all([startDecider(), startProvider()]);
@@ -12,12 +12,6 @@ async function setUp(sdk, settings, ...replies) {
   const client = newClient(server.address);
   return { ...client, ...sdk.connect(url, client.decider, settings), url, requests };
 }
-
-const errorOf = (call) =>
-  call.then(
-    (text) => assert.fail(`got ${text}`),
-    (error) => error,
-  );
 
 describe("real SDKs", { concurrency: true }, () => {
   for (const [name, sdk] of Object.entries(sdks)) {
@@ -66,10 +60,7 @@ describe("real SDKs", { concurrency: true }, () => {
 
         test("does not multiply the retries of an overload in every stream", async () => {
           const { stream, requests } = await run({ stream: ["open", "error"] });
-          await stream().then(
-            (text) => assert.equal(text, ""),
-            (error) => assert.match(error.message, /overloaded/i),
-          );
+          assert.equal(decisionOf(await errorOf(stream())).reason, "retries_exhausted");
           assert.equal(await requests(), 4);
         });
       });
@@ -78,9 +69,7 @@ describe("real SDKs", { concurrency: true }, () => {
     test(`${name}: decide and retry read the bare SDK's errors`, async () => {
       const { url, requests } = await provider.script({ error: "rate_limit" }, { error: "no_credit" });
       const { decider, waits } = newClient(server.address);
-      const error = await errorOf(
-        decider.retry(() => sdk.connect(url, undefined, { maxRetries: 0 }).plain()),
-      );
+      const error = await errorOf(decider.retry(() => sdk.connect(url, undefined, { maxRetries: 0 }).plain()));
       assert.match(waits[0], /20 ms \(rate_limit, server_hint\)/);
       assert.equal(decisionOf(error).failureClass, "quota");
       assert.equal((await decider.decide({ attempt: 1, error })).failureClass, "quota");
@@ -117,7 +106,7 @@ describe("real SDKs", { concurrency: true }, () => {
 
   test("a wait that would outlast the OpenAI SDK's timeout gives the provider's error", async () => {
     const reply = { status: 429, headers: { "retry-after": "50" } };
-    const { plain } = await setUp(sdks["openai chat"], {}, reply);
+    const { plain } = await setUp(sdks["openai chat"], { maxRetries: 0 }, reply);
     const error = await errorOf(plain({ timeout: 30_000 }));
     assert.deepEqual([error.status, decisionOf(error).reason], [429, "deadline"]);
   });
@@ -146,8 +135,8 @@ describe("real SDKs", { concurrency: true }, () => {
         const { decider, stream, requests } = await setUp(sdk, { maxRetries: 0 }, { stream: steps });
         const result = await decider.retry(() => stream()).catch((error) => decisionOf(error).reason);
         assert.equal(await requests(), sent);
-        // OpenAI's SDK yields the Responses API's `response.failed` as an event, and throws nothing.
-        if (name !== "openai responses") assert.equal(result, reason);
+        // OpenAI's SDK yields a `response.failed` after output as an event, and throws nothing.
+        if (name !== "openai responses" || sent > 1) assert.equal(result, reason);
       }
     });
   }
@@ -162,10 +151,7 @@ describe("real SDKs", { concurrency: true }, () => {
         markOutputStarted();
         return `${resume ? "resumed" : "first"} ${await stream()}`;
       };
-      assert.equal(
-        await decider.retry(attempt, { context }).catch((error) => decisionOf(error).reason),
-        expected,
-      );
+      assert.equal(await decider.retry(attempt, { context }).catch((error) => decisionOf(error).reason), expected);
     }
   });
 });

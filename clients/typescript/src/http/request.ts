@@ -1,73 +1,96 @@
 import { createHash } from "node:crypto";
-import { unescape } from "node:querystring";
-import { fieldsOf, parseJson } from "../errors.js";
+import { describeRequest, type RequestInfo } from "../dialect/request.js";
+import { fieldsOf, parseJson, type Fields } from "../json.js";
+
+export type FetchInput = string | URL | Request;
+
+/** Sends one request, as `fetch` does. */
+export type Send = (input: FetchInput, init: RequestInit) => Promise<Response>;
+
+/** What a route changes of a request. */
+export interface RequestChanges {
+  url: string;
+  headers: Headers;
+  body?: string;
+}
 
 /** A request as `fetch` or a middleware was given it. */
 export class HttpRequest {
-  readonly url: string;
+  /** Undefined if it is malformed or relative, which is for the `fetch` that sends it to judge. */
+  readonly url?: URL;
   readonly method: string;
-  readonly signal: AbortSignal | undefined;
+  readonly headers: Headers;
+  readonly signal?: AbortSignal;
+  /** The body, if it is a JSON object. */
+  readonly json?: string;
+  /** The fields of that object. */
+  readonly fields: Fields;
+  readonly info: RequestInfo;
+  readonly #input: FetchInput;
   readonly #init: RequestInit;
-  readonly #request?: Request;
 
-  constructor(input: string | URL | Request, init: RequestInit = {}) {
+  static async from(input: FetchInput, init: RequestInit = {}): Promise<HttpRequest> {
+    const bodyIsInRequest = input instanceof Request && init.body == null;
+    return new HttpRequest(input, init, bodyIsInRequest ? await textOfRequest(input) : textOfBody(init.body));
+  }
+
+  private constructor(input: FetchInput, init: RequestInit, text: string | undefined) {
+    const request = input instanceof Request ? input : undefined;
+    const url = input instanceof Request ? input.url : String(input);
+    this.#input = input;
     this.#init = init;
-    this.#request = input instanceof Request ? input : undefined;
-    this.url = input instanceof Request ? input.url : String(input);
-    this.method = init.method ?? this.#request?.method ?? "GET";
-    this.signal = (init.signal === undefined ? this.#request?.signal : init.signal) ?? undefined;
+    this.url = URL.canParse(url) ? new URL(url) : undefined;
+    this.method = (init.method ?? request?.method ?? "GET").toUpperCase();
+    this.headers = new Headers(init.headers ?? request?.headers);
+    this.signal = (init.signal === undefined ? request?.signal : init.signal) ?? undefined;
+    this.json = text?.trimStart().startsWith("{") ? text : undefined;
+    this.fields = fieldsOf(parseJson(this.json));
+    this.info = describeRequest(this.method, this.url?.pathname ?? url, this.headers, this.fields);
   }
 
-  /** False for a stream or an iterator, which the first attempt uses up. */
-  get replayable(): boolean {
+  /** The body is a stream or an iterator, which the first attempt uses up. */
+  get oneShot(): boolean {
     const body = fieldsOf(this.#init.body);
-    return !(Symbol.asyncIterator in body || "next" in body);
+    return Symbol.asyncIterator in body || "next" in body;
   }
 
-  get host(): string {
-    try {
-      return new URL(this.url).hostname.replace(/^\[|\]$/g, "");
-    } catch {
-      return ""; // The fetch itself will say what is wrong with the URL.
-    }
+  /** The OpenAI or Anthropic SDK made the request. */
+  get isFromSdk(): boolean {
+    return this.headers.has("x-stainless-retry-count");
   }
 
-  /** `name` is in lower case. */
-  header(name: string): string | undefined {
-    const headers = this.#init.headers ?? this.#request?.headers ?? {};
-    if (headers instanceof Headers) return headers.get(name) ?? undefined;
-    const entries = Array.isArray(headers) ? headers : Object.entries(headers);
-    return entries.find(([key]) => key?.toLowerCase() === name)?.[1]?.toString();
-  }
-
-  /** The one thing that the decider is told of a request. */
-  async model(): Promise<string | undefined> {
-    const bytes =
-      this.#bytes() ??
-      (this.#init.body == null
-        ? await this.#request
-            ?.clone()
-            .text()
-            .catch(() => undefined)
-        : "");
-    const { model } = fieldsOf(parseJson(bytes?.toString()));
-    if (typeof model === "string") return model;
-    const name = /^[^?#]*?\/(?:models?|deployments)\/([^/?#]+?)(?::[a-z]+)?(?:[/?#]|$)/i.exec(this.url)?.[1];
-    return name && unescape(name);
+  /** The SDK's timeout, if the request states it. The OpenAI SDK states only one that was given to the call. */
+  get sdkTimeoutMs(): number {
+    return 1000 * Number(this.headers.get("x-stainless-timeout")) || Infinity;
   }
 
   /** Equal for a request and an SDK's repeat of it. */
   fingerprint(): string {
-    return createHash("sha256")
-      .update(`${this.method} ${this.url} `)
-      .update(this.#bytes() ?? "")
-      .digest("base64");
+    return createHash("sha256").update(`${this.method} ${this.url?.href} ${this.json}`).digest("base64");
   }
 
-  #bytes(): string | Buffer | undefined {
-    const { body } = this.#init;
-    if (ArrayBuffer.isView(body)) return Buffer.from(body.buffer, body.byteOffset, body.byteLength);
-    if (body instanceof ArrayBuffer) return Buffer.from(body);
-    return typeof body === "string" ? body : undefined;
+  /** Sends a copy, so that the request can be sent again. */
+  sendWith(send: Send, signal: AbortSignal | undefined, changes?: RequestChanges): Promise<Response> {
+    const hasOwnBody = this.#input instanceof Request && this.#init.body == null;
+    const input = hasOwnBody ? this.#input.clone() : this.#input;
+    const init = { ...this.#init, signal };
+    if (!changes) return send(input, init);
+    const { url, headers, body = init.body } = changes;
+    return send(input instanceof Request ? new Request(url, input) : url, { ...init, headers, body });
   }
+}
+
+/** Only a body that may be JSON is read, since any other may be a large file or have no end. */
+async function textOfRequest(request: Request): Promise<string | undefined> {
+  const mayBeJson = /json|^text\/plain/i.test(request.headers.get("content-type") ?? "");
+  return mayBeJson ? request.clone().text() : undefined;
+}
+
+function textOfBody(body: RequestInit["body"]): string | undefined {
+  if (typeof body === "string") return body;
+  const view = body instanceof ArrayBuffer ? new Uint8Array(body) : body;
+  if (!ArrayBuffer.isView(view)) return undefined;
+  const bytes = Buffer.from(view.buffer, view.byteOffset, view.byteLength);
+  const mayBeJson = bytes.toString("utf8", 0, 64).trimStart().startsWith("{");
+  return mayBeJson ? bytes.toString() : undefined;
 }

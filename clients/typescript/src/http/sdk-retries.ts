@@ -1,5 +1,6 @@
 // Keeps an SDK's own retries from multiplying ours, in the cases that `x-should-retry` does not cover.
-import { decisionOf, fieldsOf } from "../errors.js";
+import { decisionOf } from "../decision-of.js";
+import { fieldsOf } from "../json.js";
 import type { Logger } from "../types.js";
 import type { HttpRequest } from "./request.js";
 
@@ -19,7 +20,7 @@ export class SdkRetries {
 
   /** Throws the same error again, so that nothing is sent, if the SDK repeats a request that ended in one. */
   refuseRepeat(request: HttpRequest): void {
-    if (!(Number(request.header("x-stainless-retry-count")) > 0)) return;
+    if (!(Number(request.headers.get("x-stainless-retry-count")) > 0)) return;
     const earlier = this.#gaveUp.get(request.fingerprint());
     if (earlier && performance.now() - earlier.at < REMEMBER_MS) {
       earlier.at = performance.now();
@@ -30,8 +31,8 @@ export class SdkRetries {
 
   /** Notes that a request ended in a failure: `error` if it had no response. */
   gaveUp(request: HttpRequest, error?: unknown): void {
-    const vercel = request.header("user-agent")?.includes("ai-sdk");
-    if (!vercel && (error === undefined || !request.header("x-stainless-retry-count"))) return;
+    const vercel = request.headers.get("user-agent")?.includes("ai-sdk");
+    if (!vercel && (error === undefined || !request.headers.get("x-stainless-retry-count"))) return;
     const key = request.fingerprint();
     // The Vercel AI SDK does not mark its repeats, so they cannot be told from the application's and refused.
     if (this.#gaveUp.delete(key) && vercel) {
@@ -59,7 +60,6 @@ async function markFinal<T>(call: () => PromiseLike<T>): Promise<T> {
 
 /** A language model middleware for the Vercel AI SDK, which then never retries what the decider gave up on. */
 export const noSdkRetries = {
-  wrapGenerate: <T>({ doGenerate }: { doGenerate: () => PromiseLike<T> }): Promise<T> =>
-    markFinal(doGenerate),
+  wrapGenerate: <T>({ doGenerate }: { doGenerate: () => PromiseLike<T> }): Promise<T> => markFinal(doGenerate),
   wrapStream: <T>({ doStream }: { doStream: () => PromiseLike<T> }): Promise<T> => markFinal(doStream),
 };

@@ -15,12 +15,7 @@ const run = (program, ...args) => execFileSync(program, args, { cwd, env, stdio:
 try {
   run("npm", "pack", process.cwd());
   writeFileSync(join(cwd, "package.json"), '{"type": "module"}');
-  run(
-    "npm",
-    "install",
-    `./retry-decider-${version}.tgz`,
-    ...pinned.map((name) => `${name}@${devDependencies[name]}`),
-  );
+  run("npm", "install", `./retry-decider-${version}.tgz`, ...pinned.map((name) => `${name}@${devDependencies[name]}`));
   copyFileSync("test/consumer/main.ts", join(cwd, "main.ts"));
   run("npx", "tsc", "--strict", "--skipLibCheck", "--module", "nodenext", "--types", "node", "main.ts");
   const { url } = await provider.script(...[1, 2, 3].flatMap(() => [{ error: "rate_limit" }, {}]));

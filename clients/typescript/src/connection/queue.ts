@@ -1,21 +1,21 @@
 /** Runs a bounded number of tasks at once, in the order that they came. */
 export class Queue {
   readonly #waiting: { resolve(): void; reject(error: Error): void }[] = [];
-  #free: number;
+  #freeSlots: number;
 
   constructor(slots: number) {
-    this.#free = slots;
+    this.#freeSlots = slots;
   }
 
   async run<T>(task: () => Promise<T>): Promise<T> {
-    if (this.#free > 0) this.#free--;
+    if (this.#freeSlots > 0) this.#freeSlots--;
     else await new Promise<void>((resolve, reject) => this.#waiting.push({ resolve, reject }));
     try {
       return await task();
     } finally {
       const next = this.#waiting.shift();
       if (next) next.resolve();
-      else this.#free++;
+      else this.#freeSlots++;
     }
   }
 
