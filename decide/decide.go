@@ -2,6 +2,8 @@ package decide
 
 import (
 	"context"
+	"errors"
+	"math"
 	"time"
 
 	"github.com/retry-decider/decider/decide/classify"
@@ -19,6 +21,20 @@ func (p *Policy) Decide(req *Request, now time.Time) (Decision, error) {
 // DecideContext is [Policy.Decide] for a caller that may go away. Once ctx is done it
 // stops the search for an errorRegex, which is the only work that can be long, and returns ctx's error.
 func (p *Policy) DecideContext(ctx context.Context, req *Request, now time.Time) (Decision, error) {
+	return p.decide(ctx, req, now, math.MaxInt64)
+}
+
+// ErrSlow is the error of [Policy.DecideQuickly] for a request that needs a long search.
+var ErrSlow = errors.New("the decision needs a long regex search")
+
+// DecideQuickly is [Policy.Decide], but returns [ErrSlow] rather than search for errorRegex for
+// more than a few milliseconds. A server can then keep such requests from holding up the others.
+func (p *Policy) DecideQuickly(req *Request, now time.Time) (Decision, error) {
+	const quickSearch = 2 << 20 // a regex of 32 steps on 64 KiB
+	return p.decide(context.Background(), req, now, quickSearch)
+}
+
+func (p *Policy) decide(ctx context.Context, req *Request, now time.Time, searchLimit int64) (Decision, error) {
 	if err := req.validate(); err != nil {
 		return Decision{}, err
 	}
@@ -26,7 +42,7 @@ func (p *Policy) DecideContext(ctx context.Context, req *Request, now time.Time)
 		Status: req.Status, Body: req.Body, Error: req.Error,
 		RetryAfter: req.RetryAfter, Provider: req.Provider, Headers: req.Headers,
 	}
-	e := evaluation{ctx: ctx, policy: p, req: *req, now: now}
+	e := evaluation{ctx: ctx, policy: p, req: *req, now: now, searchLeft: searchLimit}
 	if req.Explain {
 		var evidence string
 		e.Classification, evidence = classify.Explain(&failure, now)
@@ -35,8 +51,8 @@ func (p *Policy) DecideContext(ctx context.Context, req *Request, now time.Time)
 		e.Classification = classify.Classify(&failure, now)
 	}
 	e.decide()
-	if e.abandoned {
-		return Decision{}, ctx.Err()
+	if e.searchErr != nil {
+		return Decision{}, e.searchErr
 	}
 	return e.Decision, nil
 }
@@ -48,7 +64,7 @@ func (p *Policy) Redecide(req *Request, c classify.Classification, now time.Time
 	if err := req.validate(); err != nil {
 		return Decision{}, false, err
 	}
-	e := evaluation{ctx: context.Background(), policy: p, req: *req, now: now}
+	e := evaluation{ctx: context.Background(), policy: p, req: *req, now: now, searchLeft: math.MaxInt64}
 	e.Classification = c
 	e.decide()
 	return e.Decision, !e.readBody, nil
@@ -80,7 +96,9 @@ type evaluation struct {
 	searchTexts    []string // what errorRegex searches
 	textCandidates bitset   // the groups that searchTexts do not rule out
 	pathHolds      bitset   // the groups whose responsePath holds
-	abandoned      bool     // ctx ended the matching
+
+	searchLeft int64 // the regex work that is still allowed, in steps of a regex times bytes of text
+	searchErr  error // why a search was given up, which voids the decision
 }
 
 // decide runs the stages that follow the classification.

@@ -1,7 +1,9 @@
 package decide_test
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -119,4 +121,39 @@ func FuzzRegexIndex(f *testing.F) {
 		}
 		wantFirstMatch(t, p, body)
 	})
+}
+
+func TestOnlyLongSearchesAreSlow(t *testing.T) {
+	var patterns []string
+	for i := range 200 {
+		patterns = append(patterns, fmt.Sprintf(`(?i)tenant %d .*quota`, i))
+	}
+	p, err := regexGroups(patterns)
+	if err != nil {
+		t.Fatal(err)
+	}
+	padding := strings.Repeat("tenant quota ", 80_000)
+	for body, want := range map[string]error{
+		padding:                        nil,
+		"Tenant 7 is over its quota":   nil,
+		padding + "tenant 7 has quota": decide.ErrSlow,
+	} {
+		_, err := p.DecideQuickly(&decide.Request{Status: 503, Attempt: 1, Body: body}, now)
+		if !errors.Is(err, want) {
+			t.Errorf("a body of %d bytes got %v, want %v", len(body), err, want)
+		}
+	}
+}
+
+func TestSearchStopsWhenTheCallerHasGone(t *testing.T) {
+	p, err := regexGroups([]string{`busy`})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, leave := context.WithCancel(t.Context())
+	leave()
+	_, err = p.DecideContext(ctx, &decide.Request{Status: 503, Attempt: 1, Body: "busy"}, now)
+	if !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
 }

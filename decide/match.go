@@ -1,7 +1,6 @@
 package decide
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -47,7 +46,7 @@ func (e *evaluation) matchGroup() bool {
 	} else {
 		candidates = e.policy.index.candidates(room[:0], e.req.Status, e.providers, e.model)
 	}
-	for i := candidates.next(0); i >= 0 && !e.abandoned; i = candidates.next(i + 1) {
+	for i := candidates.next(0); i >= 0 && e.searchErr == nil; i = candidates.next(i + 1) {
 		group := &e.policy.file.Groups[i]
 		why := e.try(i, group)
 		if e.req.Explain {
@@ -92,7 +91,7 @@ func (e *evaluation) try(i int, group *policy.Group) miss {
 		return missUncertain
 	case m.Path != nil && !e.paths().has(i):
 		return missPath
-	case m.Regex != nil && !e.finds(i, m.Regex):
+	case m.Regex != nil && !e.finds(i, m):
 		return missRegex
 	case failure.Transient:
 		return matched
@@ -124,7 +123,7 @@ func providerNames(provider string) []string {
 }
 
 // finds reports whether the i-th group's errorRegex is found in the failure.
-func (e *evaluation) finds(i int, regex *regexp.Regexp) bool {
+func (e *evaluation) finds(i int, m *policy.Match) bool {
 	if e.textCandidates == nil {
 		e.readBody = true
 		e.searchTexts = searchtext.Append(make([]string, 0, 4), e.req.Error)
@@ -135,9 +134,14 @@ func (e *evaluation) finds(i int, regex *regexp.Regexp) bool {
 		return false
 	}
 	for _, text := range e.searchTexts {
-		found, err := searchtext.Match(e.ctx, regex, text)
-		e.abandoned = err != nil
-		if found || e.abandoned {
+		e.searchLeft -= int64(m.RegexSteps) * int64(len(text))
+		if e.searchLeft < 0 {
+			e.searchErr = ErrSlow
+			return false
+		}
+		var found bool
+		found, e.searchErr = searchtext.Match(e.ctx, m.Regex, text)
+		if found || e.searchErr != nil {
 			return found
 		}
 	}

@@ -93,7 +93,9 @@ func (g *Group) Expired(now time.Time) bool { return !g.Until.IsZero() && now.Af
 type Match struct {
 	Statuses []StatusRange  `json:"Statuses"`
 	Regex    *regexp.Regexp `json:"Regex"`
-	Path     *jsonpath.Path `json:"Path"`
+	// RegexSteps is the size of Regex once compiled. A search takes at most so many steps for each byte.
+	RegexSteps int            `json:"-"`
+	Path       *jsonpath.Path `json:"Path"`
 	// Values are those of Path. None means that it is present and not null.
 	Values    []string         `json:"Values"`
 	Classes   []classify.Class `json:"Classes"`

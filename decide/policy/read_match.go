@@ -26,7 +26,9 @@ func (r *reader) match(n *yamldoc.Node) *Match {
 	if yamldoc.IsMap(n) && len(r.Entries(n, "match")) == 0 {
 		r.Errorf(yamldoc.At(n), `match has no condition; add one, or write "any: true"`)
 	}
-	m := &Match{Regex: r.regex(fields["errorRegex"]), Path: r.path(fields["responsePath"])}
+	m := &Match{}
+	m.Regex, m.RegexSteps = r.regex(fields["errorRegex"])
+	m.Path = r.path(fields["responsePath"])
 	statuses, _ := listOf(statusRange)(r.Doc, fields["statusCodes"], "statusCodes")
 	m.Statuses = disjoint(statuses)
 	m.Values, _ = listOf((*yamldoc.Doc).Text)(r.Doc, fields["valueIn"], "valueIn")

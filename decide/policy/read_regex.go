@@ -18,10 +18,11 @@ const (
 	maxRegexSteps = 1_000_000
 )
 
-func (r *reader) regex(n *yamldoc.Node) *regexp.Regexp {
+// regex returns an errorRegex and its steps.
+func (r *reader) regex(n *yamldoc.Node) (*regexp.Regexp, int) {
 	text, ok := r.Text(n, "errorRegex")
 	if !ok || r.regexSteps > maxRegexSteps {
-		return nil
+		return nil, 0
 	}
 	// A block scalar ends in a line break that its writer does not mean.
 	if yamldoc.IsBlock(n) {
@@ -30,26 +31,27 @@ func (r *reader) regex(n *yamldoc.Node) *regexp.Regexp {
 	switch {
 	case text == "" || len(text) > maxRegexBytes:
 		r.Errorf(yamldoc.At(n), "errorRegex must be 1 to %d bytes long", maxRegexBytes)
-		return nil
+		return nil, 0
 	case strings.Contains(text, "\b"):
 		r.Errorf(yamldoc.At(n), `errorRegex holds a backspace, which is what \b means in double quotes; `+
 			`use single quotes, or \\b`)
-		return nil
+		return nil, 0
 	}
 	tree, err := syntax.Parse(text, syntax.Perl)
 	if bad := (*syntax.Error)(nil); errors.As(err, &bad) {
 		r.Errorf(yamldoc.At(n), `errorRegex is not valid RE2: %s in %s; `+
 			`put \ before a literal symbol, and use no lookaround or backreference`,
 			bad.Code, humanize.Quote(bad.Expr))
-		return nil
+		return nil, 0
 	}
-	r.regexSteps += steps(tree)
+	size := steps(tree)
+	r.regexSteps += size
 	if r.regexSteps > maxRegexSteps {
 		r.Errorf(yamldoc.At(n), `the regexes up to here compile to more than the limit of %d steps; `+
 			`use fewer or smaller repeats such as {1000}, and fewer classes such as \pL`, maxRegexSteps)
-		return nil
+		return nil, 0
 	}
-	return regexp.MustCompile(text) // only parsing can fail
+	return regexp.MustCompile(text), size // Only parsing can fail.
 }
 
 // steps estimates the size of a regex's program, without building it.

@@ -105,11 +105,7 @@ func (a *Service) publish(s livepolicy.Status) {
 // Decide answers one question. Any error is a gRPC status.
 func (a *Service) Decide(ctx context.Context, in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
 	current, req, now := a.current.Load(), convert.Request(in), time.Now()
-	var d decide.Decision
-	err := a.scheduler.run(ctx, len(req.Body)+len(req.Error), func(ctx context.Context) (err error) {
-		d, err = current.Policy.DecideContext(ctx, &req, now)
-		return err
-	})
+	d, err := a.scheduler.decide(ctx, current.Policy, &req, now)
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
 		return nil, status.FromContextError(err).Err()
 	}

@@ -5,56 +5,78 @@ import (
 	"errors"
 	"runtime"
 	"time"
+
+	"github.com/retry-decider/decider/decide"
 )
 
-// A question's cost grows with its size and with the policy's regexes. Go shares the
-// processors evenly, so thirty slow questions would leave a quick one a thirtieth.
+// These are sizes of a question's body and error text together.
 const (
-	// smallBytes is the size of body and error text up to which a question is answered at once.
-	smallBytes = 2 << 10
-	// quickBytes is the size up to which a question may be quick. The project's clients send less.
-	quickBytes = 128 << 10
-	// quickTime is how long such a question runs before it starts again among the slow ones.
-	quickTime = 5 * time.Millisecond
+	smallBytes  = 2 << 10   // up to this, a question is answered at once
+	mediumBytes = 128 << 10 // the project's clients send less
 )
 
-// scheduler keeps slow questions from holding up quick ones.
+// engine is the part of [decide.Policy] that the scheduler calls.
+type engine interface {
+	DecideQuickly(req *decide.Request, now time.Time) (decide.Decision, error)
+	DecideContext(ctx context.Context, req *decide.Request, now time.Time) (decide.Decision, error)
+}
+
+// scheduler keeps slow questions from holding up quick ones. Go shares the processors
+// evenly, so thirty slow questions would otherwise leave a quick one a thirtieth.
+//
+// A question first waits only for those of its own size. If it proves to need a long
+// regex search, it starts again among the slow ones, which get half of the processors.
 type scheduler struct {
-	quick, slow queue
+	medium, large, slow queue
 }
 
 // queue has an element for each question that runs. The others wait in order.
 type queue chan struct{}
 
 func newScheduler() scheduler {
-	processors := runtime.GOMAXPROCS(0)
-	return scheduler{quick: make(queue, processors), slow: make(queue, max(1, processors/2))}
+	all := runtime.GOMAXPROCS(0)
+	half := max(1, all/2)
+	return scheduler{medium: make(queue, all), large: make(queue, half), slow: make(queue, half)}
 }
 
-// run calls decide, perhaps twice, for a question of size bytes. decide must stop when its context ends.
-func (s scheduler) run(ctx context.Context, size int, decide func(context.Context) error) error {
+// decide returns ctx's error if the caller goes first.
+func (s scheduler) decide(ctx context.Context, e engine, req *decide.Request, now time.Time) (decide.Decision, error) {
+	d, err := s.decideQuickly(ctx, e, req, now)
+	if !errors.Is(err, decide.ErrSlow) {
+		return d, err
+	}
+	if err := s.slow.enter(ctx); err != nil {
+		return decide.Decision{}, err
+	}
+	defer s.slow.leave()
+	return e.DecideContext(ctx, req, now)
+}
+
+func (s scheduler) decideQuickly(
+	ctx context.Context, e engine, req *decide.Request, now time.Time,
+) (decide.Decision, error) {
+	size := len(req.Body) + len(req.Error)
 	if size <= smallBytes {
-		return decide(ctx)
+		return e.DecideQuickly(req, now)
 	}
-	if size <= quickBytes {
-		err := s.quick.run(ctx, func(ctx context.Context) error {
-			brief, cancel := context.WithTimeout(ctx, quickTime)
-			defer cancel()
-			return decide(brief)
-		})
-		if !errors.Is(err, context.DeadlineExceeded) {
-			return err
-		}
+	q := s.medium
+	if size > mediumBytes {
+		q = s.large
 	}
-	return s.slow.run(ctx, decide)
+	if err := q.enter(ctx); err != nil {
+		return decide.Decision{}, err
+	}
+	defer q.leave()
+	return e.DecideQuickly(req, now)
 }
 
-func (q queue) run(ctx context.Context, decide func(context.Context) error) error {
+func (q queue) enter(ctx context.Context) error {
 	select {
 	case q <- struct{}{}:
-		defer func() { <-q }()
-		return decide(ctx)
+		return nil
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
+
+func (q queue) leave() { <-q }

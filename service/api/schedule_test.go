@@ -3,48 +3,61 @@ package api
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/retry-decider/decider/decide"
 )
+
+// endlessEngine never finishes a question about the model "slow".
+type endlessEngine struct{ running atomic.Int64 }
+
+func (*endlessEngine) DecideQuickly(req *decide.Request, _ time.Time) (decide.Decision, error) {
+	if req.Model == "slow" {
+		return decide.Decision{}, decide.ErrSlow
+	}
+	return decide.Decision{Action: decide.Retry}, nil
+}
+
+func (e *endlessEngine) DecideContext(ctx context.Context, _ *decide.Request, _ time.Time) (decide.Decision, error) {
+	e.running.Add(1)
+	defer e.running.Add(-1)
+	<-ctx.Done()
+	return decide.Decision{}, ctx.Err()
+}
 
 func TestSlowQuestionsHoldUpNoQuickOneAndStopWithTheirCallers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newScheduler()
+		s, e := newScheduler(), &endlessEngine{}
 		callers, leave := context.WithCancel(t.Context())
-		var running, canceled atomic.Int64
-		endless := func(ctx context.Context) error {
-			running.Add(1)
-			defer running.Add(-1)
-			<-ctx.Done()
-			return ctx.Err()
+		bodies := []string{"busy", strings.Repeat(" ", 64<<10), strings.Repeat(" ", 1<<20)}
+		var canceled atomic.Int64
+		const slowQuestions = 300
+		for i := range slowQuestions {
+			go func() {
+				_, err := s.decide(callers, e, &decide.Request{Model: "slow", Body: bodies[i%3]}, time.Now())
+				if errors.Is(err, context.Canceled) {
+					canceled.Add(1)
+				}
+			}()
 		}
-		const each = 100
-		for range each {
-			for _, size := range []int{64 << 10, 1 << 20} {
-				go func() {
-					if errors.Is(s.run(callers, size, endless), context.Canceled) {
-						canceled.Add(1)
-					}
-				}()
-			}
-		}
-		time.Sleep(time.Second)
-		if got := running.Load(); got != int64(cap(s.slow)) {
+		synctest.Wait()
+		if got := e.running.Load(); got != int64(cap(s.slow)) {
 			t.Errorf("%d slow questions run at once, want %d", got, cap(s.slow))
 		}
-		for _, size := range []int{100, 64 << 10} {
-			start := time.Now()
-			err := s.run(t.Context(), size, func(context.Context) error { return nil })
-			if err != nil || time.Since(start) > 0 {
-				t.Errorf("a quick question of %d bytes got %v after %s", size, err, time.Since(start))
+		for _, body := range bodies { // synctest fails the test if one of these has to wait
+			d, err := s.decide(t.Context(), e, &decide.Request{Body: body}, time.Now())
+			if err != nil || d.Action != decide.Retry {
+				t.Errorf("a quick question of %d bytes got %v, %v", len(body), d.Action, err)
 			}
 		}
 		leave()
 		synctest.Wait()
-		if running.Load() != 0 || canceled.Load() != 2*each {
-			t.Errorf("%d still run, and %d have stopped", running.Load(), canceled.Load())
+		if e.running.Load() != 0 || canceled.Load() != slowQuestions {
+			t.Errorf("%d still run, and %d have stopped", e.running.Load(), canceled.Load())
 		}
 	})
 }

@@ -30,7 +30,8 @@ func TestFind(t *testing.T) {
 }
 
 func TestParseRefuses(t *testing.T) {
-	for _, text := range []string{"", "a.b", "$.", "$..a", "$[-1]", "$[0:2]", "$[?(@.a)]", "$['a]", "$.a b", "$" + strings.Repeat(".a", 33)} {
+	tooLong := "$" + strings.Repeat(".a", 33)
+	for _, text := range []string{"", "a.b", "$.", "$..a", "$[-1]", "$[0:2]", "$[?(@.a)]", "$['a]", "$.a b", tooLong} {
 		if _, err := Parse(text); err == nil {
 			t.Errorf("%q parses", text)
 		}
