@@ -61,9 +61,9 @@ func (e *evaluation) traceMatch(group *policy.Group, why miss) {
 	case missTransient:
 		detail = fmt.Sprintf("wants transient: %t, but the failure is %s", *m.Transient, e.permanence())
 	case missProvider:
-		detail = "providers does not match " + humanize.Quote(e.req.Provider)
+		detail = nameMiss("provider", e.req.Provider)
 	case missModel:
-		detail = "models does not match " + humanize.Quote(e.req.Model)
+		detail = nameMiss("model", e.req.Model)
 	case missNotTransient:
 		detail = "a match with only any, providers or models leaves out permanent failures" + lift
 	case missShownPermanent:
@@ -74,6 +74,14 @@ func (e *evaluation) traceMatch(group *policy.Group, why miss) {
 		detail = "errorRegex " + humanize.Quote(m.Regex.String()) + " is not found"
 	}
 	e.tracef("match", group.Name, "%s", detail)
+}
+
+// nameMiss tells why providers or models does not hold. field is the request's, in the singular.
+func nameMiss(field, name string) string {
+	if name == "" {
+		return "is for certain " + field + "s, and the request names none"
+	}
+	return field + "s does not match " + humanize.Quote(name)
 }
 
 func expiry(group *policy.Group) string {

@@ -3,6 +3,7 @@ package explain
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/retry-decider/decider/decide"
 	"github.com/retry-decider/decider/decide/policy"
@@ -63,4 +64,11 @@ func missingNames(req *request, match *policy.Match) names {
 		missing.Model = string(match.Models[0])
 	}
 	return missing
+}
+
+// lacksProvider reports whether the policy's file sets up providers, and none has the name.
+func (x explainer) lacksProvider(name string) bool {
+	known := x.policy.File().Providers
+	isIt := func(other string) bool { return strings.EqualFold(other, name) }
+	return name != "" && len(known) > 0 && !slices.ContainsFunc(known, isIt)
 }

@@ -27,6 +27,8 @@ type explanation struct {
 	request   *request // that the decision is about
 	decision  decide.Decision
 	unreached int // failures of the series that come after the call has ended
+
+	unknownProvider bool // the policy is another program's settings, and lacks the request's provider
 }
 
 // explainer decides with one policy at one time.
@@ -58,6 +60,7 @@ func (x explainer) explain(failures []*request) (*explanation, error) {
 		return nil, err
 	}
 	e.Alternatives = x.alternatives(e.request, &e.decision)
+	e.unknownProvider = x.lacksProvider(e.request.Provider)
 	if e.request.Line == nil {
 		e.Line = x.lineEffects(e.request)
 	}

@@ -58,6 +58,9 @@ func (e *explanation) writeVerdict(p *textout.Printer) {
 	if d.Resume {
 		p.Linef(textout.Normal, "resume from the last token")
 	}
+	if e.unknownProvider {
+		p.Linef(textout.Warning, "the file sets up no provider named %q; check the name", e.request.Provider)
+	}
 	if e.unreached > 0 {
 		p.Linef(textout.Warning, "this is about attempt %d: the call ends there, and never meets the last %s",
 			e.request.Attempt, textout.Count(e.unreached, "failure"))
@@ -166,7 +169,8 @@ func stepsOf(d *decide.Decision, stages ...string) []decide.Step {
 
 func stepTable(steps []decide.Step) *textout.Table {
 	table := textout.NewTable("", "", "")
-	for _, step := range steps {
+	// A DeepSeek Harness retryPolicy becomes several groups of one name, which often miss alike.
+	for _, step := range slices.Compact(steps) {
 		if step.Stage == "guard" {
 			step.Subject = "guards"
 		}
