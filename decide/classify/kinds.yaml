@@ -97,6 +97,13 @@ model-cannot-run:
   advice: switch_provider
   summary: the server cannot load this model
 
+misconfigured:
+  class: server
+  transient: false
+  scope: model
+  advice: switch_provider
+  summary: the server is not set up for this call
+
 bad-sample:
   class: server
   scope: request
@@ -461,7 +468,13 @@ missing:
   scope: model
   advice: check_model
   summary: the model or the route was not found
-  refinedBy: [no-such-model]
+  refinedBy: [no-such-model, missing-reference]
+
+missing-reference:
+  class: not_found
+  scope: request
+  advice: fix_request
+  summary: a file or an earlier response that the request refers to was not found
 
 status-not-found:
   class: not_found

@@ -50,7 +50,8 @@ func roleOf(key string) role {
 	case "raw", "cause", "body", "responsebody", "originalmessage", "originalerror", "innererror", "upstreamerror":
 		return causeRole
 	case "code", "type", "status", "reason", "errorcode", "errcode", "errortype", "statuscode", "httpcode",
-		"httpstatus", "httpstatuscode", "originalstatuscode", "upstreamstatus", "limitsource", "blockreason":
+		"httpstatus", "httpstatuscode", "originalstatuscode", "upstreamstatus", "limitsource", "blockreason",
+		":exceptiontype":
 		return codeRole
 	case "quotavalue", "quotalimitvalue":
 		return limitRole

@@ -45,13 +45,16 @@ doubts:
   # The request is blamed, but something says that the trouble may pass.
   may-pass:
     retry-advice: 400 Please try again later
-    short-wait: 400 Try again in 5s
+    short-wait: 400 Wait 5 seconds
     server-fault: 400 Unknown error
     timeout-word: 400 timeout
     timed-out: 400 The deadline expired
     cut: 400 unexpected EOF
     connecting: 400 no such host
     busy: 400 Busy
+    temporary: 400 Retry if it is transient
+    network-error: 400 fetch failed
+    fault-word: 400 The backend said no
     empty-response: 400 The model returned nothing
   # Access is refused, but something says that the trouble may pass.
   may-lift:
@@ -59,6 +62,11 @@ doubts:
     temporary: 403 Temporarily blocked
     timed-out: 401 The lookup timed out
     connecting: 401 connection refused
+  # Something is not found, but may be there soon.
+  may-appear:
+    retry-advice: 404 Please try again
+    temporary: 404 Temporarily gone
+    model-loading: 404 The endpoint is starting
   # The error names a mistake in the request, yet asks for a retry.
   asks-for-retry:
     retry-advice: "400 Unknown parameter: x. Please try again later"
@@ -134,6 +142,7 @@ specific:
       long-window: 429 Account restricted to 50 calls per day
       short-wait: 429 Account restricted. Try again in 20s
       temporary: 429 Your account is temporarily restricted
+      busy: 429 No available accounts, as each account is disabled
       cut: The user session was terminated
 
   - kind: fair-use-block
@@ -252,6 +261,9 @@ specific:
       temporary: 503 The model is temporarily offline
       crash: 500 invalid_model_output
 
+  - kind: missing-reference
+    when: [missing-reference, 404]
+
   - kind: no-such-model-behind-relay
     when: [no-such-model, saturated]
 
@@ -264,7 +276,6 @@ specific:
     when: [busy]
     unless:
       malformed: 400 The value must be under the model capacity
-      404: 404 No available instance has this name
 
   - kind: quota-as-throttle
     when: [quota-spent or quota-word, quota-is-rate or provider-quota-is-rate]
@@ -347,13 +358,24 @@ general:
       server-fault: "500 Inference failure: invalid argument"
       own-fault: "500 Upstream unreachable: invalid argument"
       crash: "500 CUDA error: invalid argument"
-      temporary: 500 Temporary trouble with an invalid request
+      temporary: 500 Temporarily a bad request
       cut: "500 Bad request: connection reset"
+
+  - kind: refusal-as-fault
+    when: [complaint, 500]
+    unless:
+      crash: "500 Failed to parse the response: the content is invalid"
+      temporary: 500 The input is temporarily not accepted
+      cut: "500 The input is invalid: unexpected EOF"
+      connecting: "500 Unable to fetch the image: connection refused"
+
+  - kind: misconfigured
+    when: [misconfigured, 500]
 
   - kind: relayed-denial
     when: [no-permission or stated 401 or stated 403, 424 or 500 or 502]
     unless:
-      temporary: 500 Temporary authentication error
+      temporary: 500 Authentication error at the moment
       connecting: "500 dial tcp: permission denied"
 
   - kind: asks-for-payment
@@ -382,7 +404,7 @@ general:
     when: [cut or connecting, 5xx]
 
   - kind: network-error
-    when: [network-error, 0 or 2xx]
+    when: [network-error or network-word, 0 or 2xx]
 
   - kind: application-bug
     when: [application-bug, 0 or 2xx]
@@ -394,6 +416,11 @@ general:
 
   - kind: missing
     when: [missing, 0 or 2xx or 404]
+    doubtedBy: may-appear
+
+  - kind: invalid-request
+    when: [complaint, 0 or 2xx]
+    uncertain: true
 
   - kind: no-room-for-output
     when: [no-room-for-output, answer-shape, 2xx]
@@ -410,7 +437,7 @@ status:
   - {kind: status-402, when: [402], vague: true}
   - {kind: status-auth, when: [403, short-wait], uncertain: true, guess: true}
   - {kind: status-auth, when: [401 or 403 or 407 or 451], vague: true, doubtedBy: may-lift}
-  - {kind: status-not-found, when: [404 or 410 or 3xx]}
+  - {kind: status-not-found, when: [404 or 410 or 3xx], doubtedBy: may-appear}
   - {kind: status-413, when: [413]}
   - {kind: status-4xx, when: [4xx], vague: true, doubtedBy: may-pass}
 

@@ -6,7 +6,6 @@ sources:
   - https://help.aliyun.com/zh/model-studio/error-code
 hosts: ["dashscope*.aliyuncs.com", "*.dashscope.aliyuncs.com", "*.maas.aliyuncs.com"]
 envelopes:
-  - {header: x-dashscope-call-gateway}
   - {field: code, codes: true}
   - {field: error.code, codes: true}
 quotaIsRate: true
@@ -41,10 +40,12 @@ codes:
   Model.AccessDenied: {kind: denied, status: 403, means: the workspace may not use this model}
   App.AccessDenied: {kind: denied, status: 403, means: the key may not use this application}
   Workspace.AccessDenied: {kind: denied, status: 403, means: the key may not use this workspace}
+  Endpoint.AccessDenied: {kind: no-such-model, status: 403, means: the model was withdrawn}
   AllocationQuota.FreeTierOnly: {kind: no-credit, status: 403, means: the free tier is spent and paid use is off}
   ModelNotFound: {kind: no-such-model, status: 404, means: "no such model, or no access to it"}
   model_not_supported: {kind: no-such-model, status: 404, means: the compatible API does not serve this model}
   WorkSpaceNotFound: {kind: missing, status: 404, means: no such workspace}
+  Conflict: {kind: invalid-request, status: 409, ambiguous: true, means: a deployment already has this name}
   Throttling.RateQuota: {kind: short-window-limit, status: 429, means: the requests for a second or a minute}
   LimitRequests: {kind: short-window-limit, status: 429, means: the requests for a second or a minute}
   limit_requests: {kind: short-window-limit, status: 429, means: the requests for a second or a minute}
@@ -57,6 +58,8 @@ codes:
   PrepaidBillOverdue: {kind: no-balance, status: 429, means: the prepaid subscription has run out}
   PostpaidBillOverdue: {kind: no-balance, status: 429, means: the pay-as-you-go bill is overdue}
   BudgetLimitExceeded: {kind: no-credit, status: 429, means: the budget that the owner set is spent}
+  InternalError.FileUpload: {kind: server-error, status: 500, means: a file could not be stored}
+  InternalError.Upload: {kind: server-error, status: 500, means: the result could not be stored}
   InternalError.Timeout: {kind: timeout, status: 500, means: the task ran out of time}
   InternalError.DataInspection: {kind: check-failed, status: 500, means: moderation is unavailable}
   SystemError: {kind: server-error, status: 500, means: a fault at the provider}
@@ -66,7 +69,7 @@ codes:
   InvokePluginFailed: {kind: server-error, status: 500, means: a plugin failed}
   AppProcessFailed: {kind: server-error, status: 500, means: the application's flow failed}
   RewriteFailed: {kind: server-error, status: 500, means: the prompt could not be rewritten}
-  RetrievalFailed: {kind: server-error, status: 500, means: the document search failed}
+  RetrivalFailed: {kind: server-error, status: 500, means: the document search failed}
   ModelServingError: {kind: overloaded, means: "the service is saturated, sent as a 500 or a 503"}
   ModelUnavailable: {kind: overloaded, status: 503, means: the model is down for a time}
   GatewayTimeout.InputDownload: {kind: fetch-timeout, status: 504, means: a download timed out}

@@ -7,7 +7,6 @@ sources:
   - error bodies quoted in public bug reports
 hosts: [api.anthropic.com]
 envelopes:
-  - {header: anthropic-organization-id}
   - {field: type, equals: [error, message]}
 codeFields: [error.details.error_code, error.type]
 codes:

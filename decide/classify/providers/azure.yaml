@@ -13,7 +13,6 @@ hosts:
   - "*.inference.ai.azure.com"
   - "*.models.ai.azure.com"
 envelopes:
-  - {header: apim-request-id}
   - {field: error.innererror.code}
   - {field: error.code, codes: true}
 codeFields: [error.innererror.code, error.code]

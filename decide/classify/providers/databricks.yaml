@@ -5,7 +5,6 @@ sources:
   - error bodies quoted in public bug reports
 hosts: ["*.cloud.databricks.com", "*.azuredatabricks.net", "*.gcp.databricks.com"]
 envelopes:
-  - {header: x-databricks-org-id}
   - {field: error_code, codes: true}
 codeFields: [error_code]
 codes:

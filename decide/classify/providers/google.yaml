@@ -3,7 +3,6 @@ name: google
 aliases: [gemini, vertex, vertex_ai, google-vertex, googleapis]
 sources:
   - google-genai 3.12.0, types.py (FinishReason and BlockedReason)
-  - https://ai.google.dev/gemini-api/docs/troubleshooting
   - error bodies quoted in public bug reports
 hosts:
   - generativelanguage.googleapis.com

@@ -1,11 +1,11 @@
 name: groq
 sources:
   - https://console.groq.com/docs/errors
+  - https://console.groq.com/docs/flex-processing
   - groq 1.7.0, _client.py
   - error bodies quoted in public bug reports
 hosts: [api.groq.com]
 envelopes:
-  - {header: x-groq-region}
   - {field: error.failed_generation}
   - {field: error.code, codes: true}
 codeFields: [error.code]

@@ -4,7 +4,6 @@ aliases: [litellm_proxy]
 sources:
   - https://docs.litellm.ai/docs/proxy/budget_exceeded_errors
 envelopes:
-  - {header: x-litellm-call-id}
   - {field: error.type, codes: true}
 codeFields: [error.type]
 codes:

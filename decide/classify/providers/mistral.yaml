@@ -6,7 +6,6 @@ sources:
   - error bodies quoted in public bug reports
 hosts: [api.mistral.ai, codestral.mistral.ai]
 envelopes:
-  - {header: mistral-correlation-id}
   - {field: code, codes: true}
 codeFields: [code, type]
 codes:

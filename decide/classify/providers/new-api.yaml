@@ -5,7 +5,6 @@ sources:
   - https://github.com/QuantumNous/new-api, types/error.go and controller/relay.go
 envelopes:
   - {field: error.type, equals: [new_api_error, one_api_error, v_api_error, shell_api_error]}
-  - {header: x-oneapi-request-id}
 codeFields: [error.code]
 codes:
   invalid_request: {kind: malformed-request, means: the relay refused the request}
@@ -18,6 +17,7 @@ codes:
     means: the tokens could not be counted, often over an image
   prompt_tokens_too_large: {kind: context-length, means: the prompt has too many tokens}
   sensitive_words_detected: {kind: content-filter, means: the relay's word list blocked the prompt}
+  violation_fee: {kind: content-filter, means: "the upstream blocked the content, and the relay charges for that"}
   prompt_blocked: {kind: content-filter, means: the upstream blocked the prompt}
   api_not_implemented: {kind: invalid-request, status: 501, means: the relay does not have this API}
   invalid_api_type: {kind: invalid-request, means: the channel does not serve this API}

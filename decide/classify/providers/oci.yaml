@@ -4,8 +4,6 @@ aliases: [oracle, oci-genai]
 sources:
   - https://docs.oracle.com/iaas/Content/API/References/apierrors.htm, as Oracle's own Go clients list it
 hosts: ["inference.generativeai.*.oci.oraclecloud.com"]
-envelopes:
-  - {header: opc-request-id}
 codeFields: [code]
 codes:
   CannotParseRequest: {kind: malformed-request, status: 400, means: the request is malformed}

@@ -9,8 +9,6 @@ sources:
   - error bodies quoted in public bug reports and client code
 hosts: [api.openai.com, "*.api.openai.com", chatgpt.com]
 envelopes:
-  - {header: openai-organization}
-  - {header: openai-processing-ms}
   - {field: response.error.code}
   - {field: incomplete_details.reason}
   - {field: response.incomplete_details.reason}

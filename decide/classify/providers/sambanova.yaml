@@ -1,4 +1,4 @@
 name: sambanova
 sources:
-  - error bodies quoted in public bug reports
+  - https://docs.sambanova.ai/docs/en/api-reference/using-the-api/api-error-codes
 hosts: [api.sambanova.ai]

@@ -5,7 +5,6 @@ sources:
   - error bodies quoted in public bug reports
 hosts: [api.siliconflow.cn, api.siliconflow.com]
 envelopes:
-  - {header: x-siliconcloud-trace-id}
   - {field: code, codes: true}
 codeFields: [code]
 codes:

@@ -264,3 +264,7 @@ unknown:
   - {status: 200, body: "Rate limit exceeded means that you should try again in 5s"}
   - {status: 200, body: '{"choices":[{"message":{"content":"overloaded","annotations":[{"title":"Rate limits"}]}}]}'}
   - {code: ODD, message: "original request: invalid api key", uncertain: true}
+misconfigured:
+  - {status: 500, code: server_error, message: "No module named 'boto3'", transient: false}
+missing-reference:
+  - {status: 404, message: "Previous response with id 'r1' not found.", scope: request}

@@ -30,6 +30,12 @@ account-blocked:
     - phrase: <account> ... (封禁|禁用|锁定|冻结|停用|停权|禁言|违规|异常|未实名)
       matches: 帳號已被停權
       not: 账户正常
+    - phrase: verify (account|phone|email|identity|organization)|(account|organization) must verified
+      matches: Please verify your phone number
+      not: Please verify the URL
+    - phrase: 实名认证
+      matches: 請先完成實名認證
+      not: 认证成功
 
 bad-key:
   status: 500
@@ -118,6 +124,9 @@ no-permission:
     - phrase: only available (for|to)
       matches: This plan is only available to partners
       not: It is available to all
+    - phrase: ip ... (not (allowed|authorized|in|on)|white list|whitelist|allowlist|不在)
+      matches: Your IP is not on the list
+      not: Your IP is fine
     - phrase: 无权|没有权限|权限不足
       matches: 無權存取
       not: 权限

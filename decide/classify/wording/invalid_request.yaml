@@ -84,7 +84,7 @@ malformed:
     - phrase: not (multimodal|chat|embedding|vision) model
       matches: It is not a multimodal model
       not: It is a multimodal model
-    - phrase: (role|message) ... (must|should)
+    - phrase: (role|message) ... must
       matches: Roles in a chat must alternate
       not: Roles alternate
     - phrase: >-
@@ -161,3 +161,62 @@ no-room-for-output:
     - phrase: reason (length|max tokens)|max output tokens
       matches: '{"output":[],"message":"reason: length"}'
       not: "reason: stop"
+
+# A complaint stands near a part of the request. That is too loose to beat a server's own
+# word on a call with no status, but a 500 that says it seldom heals.
+complaint:
+  status: 500
+  phrases:
+    - phrase: >-
+        <request-part> ... not (supported|allowed|permitted|valid|specified|provided|set|enabled|accepted|
+        recognized|verified|used|empty)
+      matches: The contents are not specified
+      not: The contents are specified
+    - phrase: >-
+        <request-part> ... (unsupported|invalid|required|must|mismatch|deprecated|too (large|long|many|small|short))
+      matches: Instructions are required
+      not: Instructions are welcome
+    - phrase: >-
+        (invalid|unsupported|illegal|duplicate|unrecognized|at most|too many|not (use|accept|allow)) ...
+        <request-part>
+      matches: Cannot use tools with stream
+      not: Can use tools
+    - phrase: (unexpected|unknown|missing|no) (role|reasoning|user query|user message|thought signature)
+      matches: No user query found
+      not: No answer found
+    - phrase: only ... (supported|allowed|accepted|permitted)
+      matches: Only two of them are supported
+      not: Only two are left
+    - phrase: not ... compatible
+      matches: It is not fully compatible
+      not: It is compatible
+    - phrase: >-
+        must (set|passed|provided|specified|followed|included|contain|match|enabled|disabled|start|begin|end)
+      matches: Store must be set to false
+      not: It must be retried
+    - phrase: <unable> (convert|translate|transform) ... (<request-part>|request)
+      matches: Unable to convert the tool calls
+      not: Unable to convert the answer
+    - phrase: <unable> (fetch|download) (image|file|audio|video|pdf|media)
+      matches: Unable to fetch the image
+      not: Unable to fetch the answer
+    - phrase: (item|previous response|file|conversation) [with] id ... not found
+      matches: Item with id 7 not found
+      not: Item with id 7 is stale
+    - phrase: tool use ids ... without
+      matches: tool_use ids were found without results
+      not: tool_use ids were found
+    - phrase: >-
+        (exceed|exceeded|greater than|larger than) ... (maximum allowed|model limit|allowed (size|maximum|range))|
+        maximum allowed (number|size|value)
+      matches: That exceeds the model limit
+      not: That exceeds our hopes
+    - phrase: please use ... (api|endpoint|instead)
+      matches: Please use the Responses API
+      not: Please use care
+    - phrase: (client|cli|sdk|app) version ... (too old|outdated|too low|<no-longer> supported)|版本 (过低|过旧)
+      matches: Your client version is too old
+      not: Your client version is 5
+    - phrase: required positional argument
+      matches: f() lacks a required positional argument
+      not: A positional argument

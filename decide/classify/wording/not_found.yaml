@@ -55,3 +55,16 @@ missing:
       weak: true
       matches: It does not exist
       not: It exists
+
+# What is missing belongs to this request, so the model and the route are sound.
+missing-reference:
+  status: 404
+  phrases:
+    - phrase: >-
+        (file|item|previous response|conversation|thread|assistant|cached content|container|vector store) ... (not
+        found|not exist|expired)
+      matches: File file-1 was not found
+      not: The page was not found
+    - phrase: no (such|file|thread|assistant) (file|object|found)
+      matches: No such File object
+      not: No such page

@@ -42,6 +42,9 @@ busy:
     - phrase: service unavailable (error|exception)
       matches: ServiceUnavailableError
       not: Service error
+    - phrase: no (available|valid|usable|healthy) (account|executor|node|gpu)
+      matches: No available accounts
+      not: No available models
     - phrase: >-
         繁忙|忙碌|过载|拥挤|(负载|访问量|流量) (过高|较高|过大|达到上限)|(资源|算力) (不足|紧张)|排队|
         引擎层请求超过限额

@@ -68,6 +68,18 @@ no-credit:
     - phrase: exceeded current quota error|free tier only
       matches: exceeded_current_quota_error
       not: Free tier
+    - phrase: (次数|点卡|代币) (不足|用尽|耗尽|用完|用光)
+      matches: 調用次數已用完
+      not: 次数为 5
+    - phrase: insufficient tokens
+      matches: Insufficient tokens in your account
+      not: Sufficient tokens
+    - phrase: no (token|credit|call|request|quota) (left|remaining)|no remaining (token|call|request)
+      matches: No tokens left on this key
+      not: No time left
+    - phrase: (used up|spent|consumed|exhausted) <money>
+      matches: You've used up your points
+      not: You used some points
     - phrase: (余额|额度|余量|积分|点数|资源包|配额|金额|套餐) (不足|用尽|耗尽|用完|不够|为零|用光|用罄)
       matches: 額度已用盡
       not: 额度充足
@@ -99,6 +111,12 @@ payment-demand:
     - phrase: (add|purchase|buy|top up) [more] <money> ... to continue
       matches: Rate limited. Add credits to continue
       not: Add credits for higher limits
+    - phrase: 请 [先] (开通|购买|订阅)
+      matches: 請開通會員
+      not: 已开通
+    - phrase: (add|set up|update) (payment method|credit card|billing details|card) to (continue|use|access|start)
+      matches: Add a payment method to continue
+      not: Add a payment method to raise the limit
     - phrase: 请 [先|及时] (充值|储值|续费)
       matches: 請先儲值
       not: 充值成功
@@ -158,6 +176,16 @@ plan-excludes:
     - phrase: service (not activated|stop)
       matches: ServiceNotActivated
       not: The service is activated
+    - phrase: need ... subscription
+      matches: You need a paid subscription
+      not: You need a break
+    - phrase: upgrade ... to (use|access|unlock) (model|feature)|upgrade for access
+      matches: Upgrade your plan to use this model
+      not: Upgrade your plan for higher limits
+    - phrase: >-
+        only available (on|to|for|with|in) ... (plan|subscriber|subscription|tier|customer)
+      matches: It is only available on paid plans
+      not: It is available on all plans
     - phrase: 服务未开通|停服|计费状态
       matches: 服务未开通
       not: 服务已开通
@@ -205,7 +233,7 @@ long-window:
     - phrase: <cap> ... (<periodic>|today)
       matches: No allowance is left today
       not: No allowance is left
-    - phrase: (<period>|5h|7d) (<cap>|allocated|window|rolling|rate limit)
+    - phrase: (<period>|5h|24h|7d) (<cap>|allocated|window|rolling|rate limit)
       matches: The 5-hour window is full
       not: The window is full
     - phrase: <cap> [<over>|exhausted] for [<number>] (<period>|billing cycle|billing period|period)
@@ -267,6 +295,15 @@ usage-cap:
     - phrase: <over> (set|configured|specified) ... (usage|inference) limit
       matches: It reached its configured inference limit
       not: It reached its limit
+    - phrase: used [up|<number> of] (free|included|trial|allotted) [free] <uses>
+      matches: You used 100% of your included usage
+      not: You used the free tier
+    - phrase: (free|included|trial|premium) <uses> (used up|exhausted|depleted|consumed|spent)
+      matches: Your free tokens have been used up
+      not: Your free tokens are ready
+    - phrase: <over> (limit|quota|cap) (of|for|on) (plan|subscription|trial|free plan|free tier)
+      matches: You've reached the limit of your plan
+      not: You reached the limit of the model
     - phrase: 使用上限|用量上限|调用上限|使用限额|免费额度|总量限制|超过套餐|用量超过
       matches: 已達使用上限
       not: 使用说明

@@ -38,7 +38,7 @@ throttle:
         fast)|rate too high
       matches: Slow down
       not: Shut down
-    - phrase: too many ... (requests|calls|connections|pending)
+    - phrase: too many [api|concurrent|simultaneous|parallel|active|open|queued] (requests|calls|connections|pending)
       matches: Too many API requests
       not: Too many images
     - phrase: too many tokens [please] wait

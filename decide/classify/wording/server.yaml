@@ -55,7 +55,7 @@ model-cannot-run:
 bad-sample:
   status: 400
   phrases:
-    - phrase: tool use failed|json validate failed|output parse failed
+    - phrase: tool use failed|tool call parsing (failed|error)|json validate failed|output parse failed
       matches: tool_use_failed
       not: Tool use is off
     - phrase: (error|failed|unable) [to] (parsing|parse|call) (tool call|function)
@@ -82,7 +82,7 @@ own-fault:
   status: 400
   inClassName: general
   phrases:
-    - phrase: internal [server|service] (error|exception)|server error
+    - phrase: (internal [server|service]|upstream service) (error|exception)|server error
       matches: Internal server error
       not: Internal use only
     - phrase: (service|upstream|backend) [temporarily] unavailable
@@ -112,7 +112,7 @@ server-fault:
         fault)
       matches: Inference failure
       not: Input error
-    - phrase: server [encountered] problem
+    - phrase: server [encountered|side] (problem|issue)
       matches: The server had a problem
       not: The request had a problem
     - phrase: status (internal|unavailable)
@@ -124,7 +124,7 @@ server-fault:
     - phrase: bad gateway
       matches: Bad Gateway
       not: Bad request
-    - phrase: (finish|stop) reason (error|abort|malformed response|network error)
+    - phrase: (finish|stop) reason (error|abort|aborted|malformed response|network error)
       matches: "finish_reason: error"
       not: "finish_reason: stop"
     - phrase: >-
@@ -153,6 +153,10 @@ server-fault:
       weak: true
       matches: Something went wrong
       not: Something is missing
+    - phrase: <unable> process request
+      weak: true
+      matches: It is unable to process your request
+      not: It processed your request
 
 # Relays write this before any error that they pass on, and keep its status.
 relay-prefix:
@@ -166,7 +170,7 @@ relay-prefix:
 temporary:
   status: 400
   phrases:
-    - phrase: temporarily|temporary|degraded|transient|at moment|under maintenance
+    - phrase: temporarily|degraded|at moment|right now|(under|undergoing|down for) maintenance
       matches: The function is degraded
       not: The function is retired
     - phrase: (unavailable|not available|not ready) ... (try again|retry) (later|shortly|soon|in)
@@ -175,19 +179,26 @@ temporary:
     - phrase: (try again|retry) in few (second|minute|moment)
       matches: Try again in a few minutes
       not: Try again in a few days
+    - phrase: (temporary|transient) [server|network|service|upstream] (error|failure|issue|problem|outage|glitch)
+      matches: A transient glitch
+      not: Retry if it is transient or not
     - phrase: 暂时|维护中
       matches: 暫時無法使用
       not: 永久
+    - phrase: temporary|transient
+      weak: true
+      matches: Retry if it is transient
+      not: It is permanent
 
 # Applications add this to any error, so it counts for little.
 retry-advice:
   status: 400
   phrases:
-    - phrase: (try again|retry|try request again) (later|shortly|soon|in few|in moment|after short)
+    - phrase: retry (later|shortly|soon|in moment|after short)
       weak: true
-      matches: Try again later
+      matches: Retry later
       not: Try another
-    - phrase: please (try again|retry)|try request again|can retry
+    - phrase: try again|please retry|try request again|can retry
       weak: true
       matches: Please retry
       not: Retry with a smaller image
@@ -214,9 +225,54 @@ crash:
     - phrase: (invalid|malformed|unexpected) ... from (upstream|provider)
       matches: An invalid value came from upstream
       not: An invalid value came from you
-    - phrase: (parse|deserialize|decode|unmarshal) [upstream|provider] response
+    - phrase: (parse|parsing|deserialize|decode|decoding|unmarshal) [upstream|provider] (response|stream|chunk|sse)
       matches: "Failed to parse the response: missing field"
       not: Failed to parse the request
     - phrase: invalid model output
       matches: invalid_model_output
       not: Invalid model
+    - phrase: (upstream|provider|backend) (returned|sent|response) (invalid|malformed|unexpected|missing|empty)
+      matches: Upstream returned an invalid type
+      not: The client sent an invalid type
+
+# The server lacks a package, a setting or a feature, and will until its operator acts.
+misconfigured:
+  status: 500
+  phrases:
+    - phrase: no module named|module not found error|pip install
+      matches: No module named 'boto3'
+      not: No module was loaded
+    - phrase: (unknown|unsupported) (renderer|parser|tokenizer|quantization|backend)
+      matches: unknown renderer
+      not: Unknown error
+    - phrase: (llm|model) provider not provided|unmapped llm provider
+      matches: LLM Provider NOT provided
+      not: The provider is slow
+    - phrase: not implemented
+      matches: not implemented
+      not: Implemented
+    - phrase: requires ... (to set|to enabled)|(start|restart|run) [it|server] with ... (flag|option)
+      matches: It requires --parser to be set
+      not: It requires time
+    - phrase: (price|pricing|ratio) ... not (set|configured)|(倍率|价格) ... (未配置|未设置)
+      matches: The price is not configured
+      not: The price is 5
+
+# These lone words speak of the server's side. They only cast doubt on a status that blames the request.
+fault-word:
+  status: 400
+  phrases:
+    - phrase: >-
+        upstream|backend|database|crashed|restarting|restarted|unloaded|unavailable|aborted|interrupted|outage|
+        unexpected error|stream error|in progress|locked
+      weak: true
+      matches: The worker is restarting
+      not: The value is wrong
+    - phrase: <unable> (download|fetch|retrieve|reach|process request)
+      weak: true
+      matches: Unable to download it
+      not: Unable to parse it
+    - phrase: 上游|数据库|下载失败|重试
+      weak: true
+      matches: 下載失敗
+      not: 下载成功

@@ -233,6 +233,10 @@ network-error:
     - phrase: (网络|网路|连接|连线) (失败|异常|错误|问题)
       matches: 網路連線失敗
       not: 连接成功
+
+# These lone words may name a network fault, or a part of the request.
+network-word:
+  phrases:
     - phrase: >-
         connection|network|socket|transport|tls|ssl|proxy|http2|h2|dns|tcp|stream|streaming|websocket|unreachable|
         terminated|aborted|disconnected

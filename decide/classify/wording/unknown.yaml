@@ -21,6 +21,6 @@ application-bug:
         no attribute|not (function|defined|subscriptable|iterable|callable|json serializable)|not read properties
       matches: x is not a function
       not: x is a function
-    - phrase: required positional argument
-      matches: takes a required positional argument
-      not: Unexpected argument
+    - phrase: missing <number> required positional argument
+      matches: f() missing 1 required positional argument
+      not: A positional argument

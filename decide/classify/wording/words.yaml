@@ -48,6 +48,11 @@ synonyms:
   periodic: daily|weekly|monthly|hourly
   cap: limit|quota|cap|allowance|allocation|usage|budget
   feature: tool|image|vision|function|parameter|role|streaming|thinking|multimodal|audio|embedding|response format
+  request-part: >-
+    message|role|tool|function|parameter|field|property|schema|image|audio|video|pdf|content|prompt|
+    input|instruction|user query|max tokens|temperature|top p|top k|reasoning|thinking|signature|response format|
+    endpoint|method|dimension|grammar|template|stop sequence|modality|pooling
+  uses: request|token|call|message|generation|usage|query
   account: 账户|账号|帐号|帐户|用户
   secret: 令牌|密钥|金钥|权杖|key|token
 
