@@ -62,14 +62,12 @@ doubts:
     temporary: 403 Temporarily blocked
     timed-out: 401 The lookup timed out
     connecting: 401 connection refused
+    cut: 401 connection reset
   # Something is not found, but may be there soon.
   may-appear:
     retry-advice: 404 Please try again
     temporary: 404 Temporarily gone
     model-loading: 404 The endpoint is starting
-  # The error names a mistake in the request, yet asks for a retry.
-  asks-for-retry:
-    retry-advice: "400 Unknown parameter: x. Please try again later"
   # The answer is empty, and there is more to it.
   unexplained:
     odd-finish: '200 {"choices":[{"finish_reason":"gave_up"}]}'
@@ -208,7 +206,6 @@ specific:
       402: 402 Prompt tokens limit exceeded
       429: 429 Input token limit exceeded
       throttle: Too many tokens, please wait
-    doubtedBy: asks-for-retry
 
   - kind: too-large
     when: [too-large]
@@ -300,7 +297,6 @@ specific:
       connecting: "500 Validation failed: connection refused"
       temporary: 400 Images are temporarily not supported
       crash: "500 CUDA error: invalid value"
-    doubtedBy: asks-for-retry
 
   - kind: timeout
     when: [timed-out, 0 or 2xx or 5xx or 408 or 499]
@@ -315,6 +311,9 @@ specific:
     when: [cut, 0 or 2xx]
     unless:
       throttle: "The stream was closed: rate limit"
+      invalid-request: "The stream was closed: invalid request"
+      no-permission: "The stream was closed: not authorized to use it"
+      complaint: "The stream was closed: instructions are required"
 
 general:
   # It comes after quota-spent, since a named wait never makes an empty account worth retrying.
@@ -415,8 +414,12 @@ general:
     when: [timeout-word, 0 or 2xx or 5xx or 408 or 499]
 
   - kind: missing
-    when: [missing, 0 or 2xx or 404]
+    when: [missing, 404]
     doubtedBy: may-appear
+
+  - kind: missing
+    when: [missing, 0 or 2xx]
+    uncertain: true
 
   - kind: invalid-request
     when: [complaint, 0 or 2xx]

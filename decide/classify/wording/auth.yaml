@@ -50,7 +50,7 @@ bad-key:
         <no-longer> (valid|found|set|configured|provided|exist)|must (set|provided))
       matches: The API key sk-1 is not valid
       not: The API key is valid
-    - phrase: (token|session) (expired|revoked|invalidated)|expired token
+    - phrase: token (expired|revoked|invalidated)|expired token
       matches: The token has expired
       not: The token is new
     - phrase: invalid (grant|client|refresh token)|refresh token ... (used|reused|invalid)

@@ -112,7 +112,7 @@ server-fault:
         fault)
       matches: Inference failure
       not: Input error
-    - phrase: server [encountered|side] (problem|issue)
+    - phrase: server [encountered|side] (problem|issue)|server (shutdown|shutting down)
       matches: The server had a problem
       not: The request had a problem
     - phrase: status (internal|unavailable)
@@ -222,7 +222,7 @@ crash:
     - phrase: validation errors for ... (response|chunk)|response validation
       matches: 1 validation error for ChatResponse
       not: 1 validation error for ChatRequest
-    - phrase: (invalid|malformed|unexpected) ... from (upstream|provider)
+    - phrase: (invalid|malformed|unexpected) ... (from (upstream|provider|server|backend|model)|in [stream] chunk)
       matches: An invalid value came from upstream
       not: An invalid value came from you
     - phrase: (parse|parsing|deserialize|decode|decoding|unmarshal) [upstream|provider] (response|stream|chunk|sse)
@@ -231,7 +231,10 @@ crash:
     - phrase: invalid model output
       matches: invalid_model_output
       not: Invalid model
-    - phrase: (upstream|provider|backend) (returned|sent|response) (invalid|malformed|unexpected|missing|empty)
+    - phrase: (返回|响应) [数据|内容|结果] (格式错误|无效)
+      matches: 上游返回格式錯誤
+      not: 请求格式错误
+    - phrase: (returned|(upstream|provider|backend) (sent|response)) (invalid|malformed|unexpected|missing|empty)
       matches: Upstream returned an invalid type
       not: The client sent an invalid type
 
