@@ -2,38 +2,32 @@ package simulate
 
 import (
 	"bytes"
-	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retry-decider/decider/cmd/decider/internal/cli"
-	"github.com/retry-decider/decider/cmd/decider/internal/textout"
 	"github.com/retry-decider/decider/internal/smallfile"
 	"github.com/retry-decider/decider/internal/yamldoc"
-	"github.com/retry-decider/decider/service/policyfile"
 )
 
 // maxRuns bounds --runs; past it the figures have long stopped moving.
 const maxRuns = 10_000
 
-type simulateFlags struct {
+type flags struct {
 	Options
 	cli.Output
-	policies, only []string
-	scenarios, svg string
-	agents         int
-	print          bool
+	policies, peers, only    []string
+	scenarios, provider, svg string
+	agents                   int
+	sharedClient, print      bool
 }
 
 // Command returns the command "decider simulate".
 func Command() *cobra.Command {
-	var f simulateFlags
+	var f flags
 	cmd := &cobra.Command{
 		Use:   "simulate [--policy FILE]...",
 		Short: "Compare policies on a fleet of agents, in virtual time",
@@ -42,42 +36,49 @@ one after another, and abandons its task when a call finally fails. The output g
 the tasks abandoned and, per finished task, the requests refused and the time taken.`,
 		Example: `  decider simulate
   decider simulate --policy builtin --policy examples/chat.yaml --shared-client --svg load.svg
-  decider simulate --scenario token-bucket --agents 1000
+  decider simulate --shared-client --peer aws-adaptive --peer inspect-adaptive
+  decider simulate --scenario token-bucket --agents 1000 --clients 4
   decider simulate --print-scenarios > mine.yaml && decider simulate --scenarios mine.yaml`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
-	flags := cmd.Flags()
-	flags.StringArrayVar(&f.policies, "policy", []string{"builtin"}, "a policy `FILE`, or builtin; repeat it to compare")
-	flags.StringVar(&f.scenarios, "scenarios", "", "read the scenarios from `FILE` (default: the built-in ones)")
-	flags.StringArrayVar(&f.only, "scenario", nil, "run only the scenario called `NAME`; may be repeated")
-	flags.IntVar(&f.agents, "agents", 0, "use `N` agents in every scenario")
-	flags.BoolVar(&f.SharedClient, "shared-client", false, "all agents use one client, which sends its contention counters")
-	flags.Uint64Var(&f.Seed, "seed", 0, "the seed of the first run")
-	flags.IntVar(&f.Runs, "runs", 10, "runs of each scenario, each with the next seed")
-	flags.StringVar(&f.svg, "svg", "", "draw the load on the provider into `FILE`")
+	set := cmd.Flags()
+	set.StringArrayVar(&f.policies, "policy", []string{"builtin"}, "a policy `FILE`, or builtin; repeat it to compare")
+	set.StringArrayVar(&f.peers, "peer", nil, "also run the model called `NAME`: aws-adaptive or inspect-adaptive")
+	set.StringVar(&f.scenarios, "scenarios", "", "read the scenarios from `FILE` (default: the built-in ones)")
+	set.StringArrayVar(&f.only, "scenario", nil, "run only the scenario called `NAME`; may be repeated")
+	set.StringVar(&f.provider, "provider", "", "the provider's `NAME` in scenarios that give none")
+	set.IntVar(&f.agents, "agents", 0, "use `N` agents in every scenario")
+	set.IntVar(&f.Clients, "clients", 0, "deal the agents among `N` clients (default: one for each agent)")
+	set.BoolVar(&f.sharedClient, "shared-client", false, "all agents use one client, as with --clients 1")
+	set.Uint64Var(&f.Seed, "seed", 0, "the seed of the first run")
+	set.IntVar(&f.Runs, "runs", 10, "runs of each scenario, each with the next seed")
+	set.StringVar(&f.svg, "svg", "", "draw the load on the provider into `FILE`")
+	set.BoolVar(&f.print, "print-scenarios", false, "print the built-in scenarios, as a start for your own")
 	f.AddFlag(cmd)
-	flags.BoolVar(&f.print, "print-scenarios", false, "print the built-in scenarios, as a start for your own")
 	return cmd
 }
 
-func (f *simulateFlags) run(cmd *cobra.Command) error {
+func (f *flags) run(cmd *cobra.Command) error {
 	if f.print {
 		_, err := io.WriteString(cmd.OutOrStdout(), BuiltinYAML)
 		return err
 	}
-	if f.Runs < 1 || f.Runs > maxRuns || f.agents < 0 || f.agents > MaxAgents {
-		return cli.Usagef("--runs must be from 1 to %d, and --agents from 1 to %d", maxRuns, MaxAgents)
+	if err := f.validate(); err != nil {
+		return err
+	}
+	if f.sharedClient {
+		f.Clients = 1
 	}
 	scenarios, err := f.readScenarios()
 	if err != nil {
 		return err
 	}
-	entrants, err := f.readPolicies()
+	candidates, err := f.readCandidates(scenarios)
 	if err != nil {
 		return err
 	}
-	comparison, err := Compare(scenarios, entrants, f.Options)
+	comparison, err := Compare(scenarios, candidates, f.Options)
 	if err != nil {
 		return err
 	}
@@ -90,18 +91,26 @@ func (f *simulateFlags) run(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	return f.Show(cmd, comparison, func(p *textout.Printer) { printOutcomes(p, comparison) }, false)
+	return f.Show(cmd, comparison, comparison.print, false)
 }
 
-func (f *simulateFlags) readScenarios() (scenarios []Scenario, err error) {
-	name, data := "builtin", []byte(BuiltinYAML)
-	if f.scenarios != "" {
-		name = f.scenarios
-		if data, err = smallfile.Read(name, yamldoc.MaxBytes); err != nil {
-			return nil, err
-		}
+func (f *flags) validate() error {
+	switch {
+	case f.Runs < 1 || f.Runs > maxRuns:
+		return cli.Usagef("--runs must be from 1 to %d", maxRuns)
+	case f.agents < 0 || f.agents > MaxAgents:
+		return cli.Usagef("--agents must be from 1 to %d", MaxAgents)
+	case f.Clients < 0:
+		return cli.Usagef("--clients must be at least 1")
+	case f.sharedClient && f.Clients > 1:
+		return cli.Usagef("--shared-client means --clients 1; give only one of them")
 	}
-	if scenarios, err = ReadScenarios(name, data); err != nil {
+	return nil
+}
+
+func (f *flags) readScenarios() ([]Scenario, error) {
+	scenarios, err := loadScenarios(f.scenarios)
+	if err != nil {
 		return nil, err
 	}
 	var names []string
@@ -111,41 +120,25 @@ func (f *simulateFlags) readScenarios() (scenarios []Scenario, err error) {
 			scenarios[i].Agents = f.agents
 		}
 	}
+	if f.only == nil {
+		return scenarios, nil
+	}
 	for _, wanted := range f.only {
 		if !slices.Contains(names, wanted) {
 			return nil, cli.Usagef("no scenario is called %q; %s", wanted, yamldoc.Suggest(wanted, names))
 		}
 	}
-	return slices.DeleteFunc(scenarios, func(s Scenario) bool { return f.only != nil && !slices.Contains(f.only, s.Name) }), nil
+	return slices.DeleteFunc(scenarios, func(s Scenario) bool { return !slices.Contains(f.only, s.Name) }), nil
 }
 
-func (f *simulateFlags) readPolicies() ([]Entrant, error) {
-	var entrants []Entrant
-	for _, path := range f.policies {
-		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-		if slices.ContainsFunc(entrants, func(e Entrant) bool { return e.Name == name }) {
-			name = path
-		}
-		if path == "builtin" {
-			path = ""
-		}
-		p, err := policyfile.Load(path)
-		if err != nil {
-			return nil, err
-		}
-		entrants = append(entrants, Entrant{Name: name, Decider: p})
+// loadScenarios reads a file's scenarios, or the built-in ones if path is empty.
+func loadScenarios(path string) ([]Scenario, error) {
+	if path == "" {
+		return ReadScenarios("builtin", []byte(BuiltinYAML))
 	}
-	return entrants, nil
-}
-
-func printOutcomes(p *textout.Printer, c *Comparison) {
-	table := textout.NewTable("scenario", ">agents", "policy", ">abandoned", ">wasted/task", ">seconds/task")
-	for i, scenario := range c.Scenarios {
-		for j, outcome := range c.Outcomes[i] {
-			abandoned, wasted, seconds := outcome.Figures()
-			table.Add(textout.Normal, scenario.Name, strconv.Itoa(scenario.Agents), c.Entrants[j].Name, abandoned, wasted, seconds)
-		}
+	data, err := smallfile.Read(path, yamldoc.MaxBytes)
+	if err != nil {
+		return nil, err
 	}
-	p.Heading(fmt.Sprintf("Simulation, %d runs from seed %d; %s", c.Runs, c.Seed, c.Clients()))
-	p.Table(table)
+	return ReadScenarios(path, data)
 }

@@ -36,6 +36,28 @@ scenarios:
     limits:
       - concurrency: 8
         status: 503
+  - name: unequal-calls
+    agents: 40
+    calls: 5
+    callTokens: [1000, 2000, 1000, 4000, 1000, 2000, 1000, 30000]
+    limits:
+      - bucket: {tokensPerSecond: 5000, burst: 300000}
+        retryAfter: true
+  - name: refusals-count
+    agents: 40
+    limits:
+      - window: {requests: 120, perMs: 60000, sliding: true}
+        countsRefusals: true
+  - name: spare-model
+    agents: 100
+    calls: 20
+    model: large
+    limits:
+      - outage: {fromMs: 5000, forMs: 20000}
+        status: 529
+        body: '{"error": {"type": "overloaded_error", "message": "Overloaded"}}'
+    spareRoutes:
+      - {name: small, model: small}
   - name: stray-503
     agents: 40
     limits:

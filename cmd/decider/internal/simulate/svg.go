@@ -14,7 +14,7 @@ const (
 	headerHeight            = 64
 	panelWidth, panelHeight = 330, 190
 	plotWidth, plotHeight   = 270, 110
-	mostBars                = 90
+	maxBars                 = 90
 )
 
 //go:embed load.svg.tmpl
@@ -39,8 +39,8 @@ type panel struct {
 // scenario, with the policies side by side on the same axes.
 func (c *Comparison) WriteSVG(w io.Writer) error {
 	p := picture{
-		Width: max(2, len(c.Entrants))*panelWidth + 16, Height: headerHeight + len(c.Scenarios)*panelHeight,
-		PlotWidth: plotWidth, PlotHeight: plotHeight, Clients: c.Clients(),
+		Width: max(2, len(c.Candidates))*panelWidth + 16, Height: headerHeight + len(c.Scenarios)*panelHeight,
+		PlotWidth: plotWidth, PlotHeight: plotHeight, Clients: c.describeClients(),
 	}
 	for i := range c.Scenarios {
 		p.Panels = append(p.Panels, c.row(i)...)
@@ -54,10 +54,10 @@ func (c *Comparison) row(i int) []panel {
 		seconds = max(seconds, len(outcome.Load))
 	}
 	seconds = int(roundUp(float64(seconds)))
-	barSeconds := (seconds + mostBars - 1) / mostBars
+	barSeconds := (seconds + maxBars - 1) / maxBars
 
 	top := 0.0
-	served, all := make([][]float64, len(c.Entrants)), make([][]float64, len(c.Entrants))
+	served, all := make([][]float64, len(c.Candidates)), make([][]float64, len(c.Candidates))
 	for j, outcome := range c.Outcomes[i] {
 		served[j], all[j] = outcome.Load.rates(barSeconds)
 		for _, rate := range all[j] {
@@ -69,14 +69,14 @@ func (c *Comparison) row(i int) []panel {
 	var panels []panel
 	barWidth := float64(plotWidth*barSeconds) / float64(seconds)
 	for j, outcome := range c.Outcomes[i] {
-		abandoned, wasted, taskSeconds := outcome.Figures()
-		figures := abandoned + " abandoned"
+		f := outcome.figures()
+		caption := f.abandoned + " abandoned"
 		if outcome.Finished > 0 {
-			figures += fmt.Sprintf(" · %s wasted and %s s a task", wasted, taskSeconds)
+			caption += fmt.Sprintf(" · %s wasted and %s s a task", f.wasted, f.meanSeconds)
 		}
 		panels = append(panels, panel{
 			X: j * panelWidth, Y: headerHeight + i*panelHeight,
-			Title: shorten(c.Scenarios[i].Name) + ": " + shorten(c.Entrants[j].Name), Figures: figures,
+			Title: shorten(c.Scenarios[i].Name) + ": " + shorten(c.Candidates[j].Name), Figures: caption,
 			Served: outline(served[j], barWidth, top), All: outline(all[j], barWidth, top),
 			PerSecond: top, Seconds: seconds,
 		})
@@ -111,11 +111,12 @@ func roundUp(x float64) float64 {
 	return math.Ceil(x/unit) * unit
 }
 
-// shorten keeps the end of a name, since that of a path tells most, so that two fit over a panel.
+// shorten cuts a name so that two fit over a panel. It keeps the end, which is where paths differ.
 func shorten(name string) string {
-	const most = 19
-	if runes := []rune(name); len(runes) > most {
-		return "…" + string(runes[len(runes)-most+1:])
+	const maxLength = 19
+	runes := []rune(name)
+	if len(runes) <= maxLength {
+		return name
 	}
-	return name
+	return "…" + string(runes[len(runes)-maxLength+1:])
 }
