@@ -18,8 +18,9 @@ func (e *evaluation) closeLine(v *lineVerdict, next routeChoice) {
 		return
 	}
 	v.memory.diverted = next.diverts
+	v.memory.holdMs = saturated(max(v.holdMs, named))
 	closure := &LineClosure{
-		HoldMs:  saturated(max(v.holdMs, named)),
+		HoldMs:  v.memory.holdMs,
 		ScoutMs: saturated(e.scoutMs()),
 		Pace:    e.pace(v.memory),
 		Memory:  v.memory.encode(),

@@ -112,7 +112,7 @@ func (e *evaluation) decide() {
 		w = e.plan()
 	}
 	line := e.readLine()
-	e.shareWait(&w, &line)
+	e.fitWaitToLine(&w, &line)
 	refusal := e.refusal(w, &line)
 
 	next := e.chooseRoute(refusal, w, &line)

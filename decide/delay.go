@@ -7,6 +7,10 @@ import (
 	"github.com/retry-decider/decider/decide/policy"
 )
 
+// aheadDivisor shortens the backoff of a call that is ahead of its schedule. What is
+// left still keeps the calls that were given one wait from coming back together.
+const aheadDivisor = 4
+
 // wait is how long a retry would wait and why, in milliseconds.
 type wait struct {
 	delay    int64
@@ -18,6 +22,8 @@ type wait struct {
 	hint     int64 // the server's wait, if the policy accepts it
 	spread   int64 // the most that contention adds
 	shared   bool  // the line's hold took the place of the schedule
+	quick    bool  // the line showed the failure to be a stray, so the schedule was cut short
+	ahead    bool  // named waits put the call ahead of its schedule, so the backoff was shortened
 	cut      bool  // shortened to fit RemainingMs
 }
 
@@ -33,9 +39,13 @@ func (e *evaluation) plan() wait {
 	}
 
 	exact := w.hint > 0 && s.RetryAfter.Value == policy.HintExact
-	if exact || (w.hint > 0 && e.count == 1) {
+	switch {
+	case exact, w.hint > 0 && e.count == 1:
 		w.set(w.hint, w.hint, w.hint)
-	} else {
+	case w.hint > 0 && e.aheadOfSchedule():
+		w.set(w.jittered/aheadDivisor, backoff.Min/aheadDivisor, backoff.Max/aheadDivisor)
+		w.ahead = true
+	default:
 		w.set(w.jittered, backoff.Min, backoff.Max)
 	}
 	if !exact {
@@ -47,6 +57,13 @@ func (e *evaluation) plan() wait {
 	}
 	e.fit(&w)
 	return w
+}
+
+// aheadOfSchedule reports whether named waits have kept the call for longer than its schedule
+// would have, the coming wait included. A full backoff on top would only make it late.
+// A group without the line keeps its full backoff, which is all that spreads its crowd.
+func (e *evaluation) aheadOfSchedule() bool {
+	return e.settings.Line.Value && int64(e.req.ElapsedMs) >= e.settings.WaitedByMs(e.count)
 }
 
 // set gives the wait a delay and a range, none of them shorter than the hint.

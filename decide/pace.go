@@ -5,54 +5,60 @@ import "math"
 // This file works out the rate that a provider accepts, and the pace at which a line reopens.
 
 const (
-	// Two measured rates agree if the lower is at least this share of the higher.
-	agreeingShare = 0.7
-	// burstyAfterMs is the stall after which a limit counts as a window. A window lets a
-	// whole burst through when it ends, so its average rate would be needlessly slow.
-	burstyAfterMs = 12_000
+	// A measured rate agrees with the one before if it is between these multiples of it.
+	minAgreeing = 0.7
+	maxAgreeing = 1.1
+	// steadyGrowth is the factor by which a rate that held, and was then measured again, is kept for longer.
+	steadyGrowth = 3
+	// maxSteadyMs bounds the time at a measured rate, and so the time for which a raised limit goes unused.
+	maxSteadyMs = 20_000
 	// minPacedCalls is the shortest line that is worth holding to a measured rate.
 	minPacedCalls = 2
-	// A measured rate is kept for one stretch more for each closure that confirms it, up to maxStretches.
-	stretchDoublings = 4
-	maxStretches     = 6
 	// openRate is the rate, in calls a second, above which a line counts as open.
 	openRate = 2000
 )
 
+// knownRateSteps is the pace after a rate was measured, as multiples of that rate and of
+// the memory's steadyMs. The steps are large so that a limit answers with a bunch of
+// refusals at once. Just above the limit they would be as sparse as strays, and go on.
+var knownRateSteps = []struct{ rate, duration float64 }{{1, 1}, {1.5, 0.5}, {2.1, 0.25}}
+
 // measure returns the memory after a cycle in which calls got through. The limit was
 // used up at both ends of the cycle, so what got through in between is its rate.
 func (m lineMemory) measure(accepted uint32, cycleMs int64) lineMemory {
-	if m.stalledMs >= burstyAfterMs || cycleMs == 0 {
-		return lineMemory{}
+	if m.waitsForWindow() {
+		return lineMemory{windowMs: m.stalledMs}
 	}
-	next := lineMemory{milliRate: saturated(int64(accepted) * 1_000_000 / cycleMs)}
-	low := float64(min(m.milliRate, next.milliRate))
-	high := float64(max(m.milliRate, next.milliRate))
-	if low > 0 && low >= agreeingShare*high {
-		next.confirmed = m.confirmed + 1
+	milliRate := float64(accepted) * 1e6 / float64(max(1, cycleMs))
+	// A longer cycle measures better, so its rate is trusted for longer.
+	steadyMs := cycleMs
+	earlier := float64(m.milliRate)
+	agrees := milliRate >= minAgreeing*earlier && milliRate <= maxAgreeing*earlier
+	if agrees && !m.steadyAt(cycleMs) {
+		steadyMs *= steadyGrowth
 	}
-	return next
+	return lineMemory{
+		milliRate: saturated(int64(milliRate)),
+		steadyMs:  saturated(min(steadyMs, maxSteadyMs)),
+		windowMs:  m.windowMs,
+	}
 }
 
 // pace returns the steps by which a line reopens. It keeps to the measured rate for a
 // time, if there is one, and then doubles until the provider refuses or the line is open.
 func (e *evaluation) pace(m lineMemory) []PaceStep {
-	s := e.settings
-	doublingMs := s.LineDoublingMs.Value
-	rate := s.LineStartRate.Value
+	rate := e.settings.LineStartRate.Value
 	steps := make([]PaceStep, 0, 24)
-	if m.milliRate > 0 && m.stalledMs < burstyAfterMs && e.req.Line.Waiting >= minPacedCalls {
-		rate = float64(m.milliRate) / 1000
-		// A slow limit needs longer to show itself, so a stretch has room for a few calls.
-		stretchMs := max(stretchDoublings*doublingMs, int64(2000/rate))
-		stretches := int64(min(m.confirmed+1, maxStretches))
-		for _, share := range []float64{1, 1.1, 1.25} {
-			steps = append(steps, paceStep(stretches*stretchMs/2, rate*share))
+	if m.hasRate() && e.req.Line.Waiting >= minPacedCalls {
+		for _, step := range knownRateSteps {
+			rate = step.rate * float64(m.milliRate) / 1000
+			steps = append(steps, paceStep(int64(step.duration*float64(m.steadyMs)), rate))
 		}
-		rate *= 1.6
+		rate *= math.Sqrt2
 	}
 	for ; rate < openRate; rate *= math.Sqrt2 {
-		steps = append(steps, paceStep(max(doublingMs/2, int64(1000/rate)), rate))
+		// A step lasts for at least one call.
+		steps = append(steps, paceStep(max(e.settings.LineDoublingMs.Value/2, int64(1000/rate)), rate))
 	}
 	return steps
 }

@@ -103,6 +103,12 @@ func (e *evaluation) traceDelay(w wait) {
 	if w.shared {
 		e.tracef("delay", "line", "the call waits with the others in its line, and not by its own schedule")
 	}
+	if w.ahead {
+		e.tracef("delay", "elapsed_ms", "the call has waited longer than its schedule, so the backoff is a quarter")
+	}
+	if w.quick {
+		e.tracef("delay", "line", "other calls are getting through, so the failure is a stray and is retried quickly")
+	}
 	if w.spread > 0 {
 		e.tracef("delay", "contention", "%d of %d recent attempts failed and %d calls wait, so up to %s is added",
 			e.req.RecentFailures, e.req.RecentAttempts, e.req.Waiting, duration(w.spread))
@@ -127,7 +133,7 @@ func (e *evaluation) traceLine(v *lineVerdict) {
 	case !e.usesLine():
 		e.tracef("line", "open", "only a transient failure beyond one request closes it, in a group with line: true")
 	default:
-		e.tracef("line", "open", "the failure may be a stray: it names no wait, and too few other calls have failed")
+		e.tracef("line", "open", "the failure may be a stray: too few other calls have failed, and it names no wait for all")
 	}
 }
 
@@ -141,8 +147,6 @@ func (e *evaluation) whyClosed(v *lineVerdict) string {
 		return "the provider named a wait"
 	case v.crowd:
 		return "more calls fail than strays would"
-	case v.closes:
-		return "the line has reached the rate at which it was refused before"
 	}
 	return "the route is out of use"
 }

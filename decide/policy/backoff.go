@@ -45,15 +45,23 @@ const exactRetries = 256
 // PatienceMs returns the sum of the waits before all the retries, without jitter.
 // It is [Unlimited] if they are.
 func (s *Settings) PatienceMs() int64 {
-	return s.TotalWaitMs(func(b Backoff) int64 { return b.Plain })
+	return s.TotalWaitMs(withoutJitter)
 }
+
+// WaitedByMs returns the sum of the waits before the first retries, without jitter.
+func (s *Settings) WaitedByMs(retries uint32) int64 { return s.sumWaits(int64(retries), withoutJitter) }
+
+func withoutJitter(b Backoff) int64 { return b.Plain }
 
 // TotalWaitMs is [Settings.PatienceMs] for the wait that waitOf makes of each backoff.
 func (s *Settings) TotalWaitMs(waitOf func(Backoff) int64) int64 {
-	retries := s.MaxRetries.Value
-	if retries == Unlimited {
+	if s.MaxRetries.Value == Unlimited {
 		return Unlimited
 	}
+	return s.sumWaits(s.MaxRetries.Value, waitOf)
+}
+
+func (s *Settings) sumWaits(retries int64, waitOf func(Backoff) int64) int64 {
 	var total int64
 	for n := range uint32(min(retries, exactRetries)) {
 		total += waitOf(s.Backoff(n + 1))

@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/retry-decider/decider/cmd/decider/internal/cli"
-	"github.com/retry-decider/decider/decide"
-	"github.com/retry-decider/decider/decide/policy"
 	"github.com/retry-decider/decider/internal/yamldoc"
 	"github.com/retry-decider/decider/service/policyfile"
 )
@@ -34,7 +32,8 @@ func (f *flags) readCandidates(scenarios []Scenario) ([]Candidate, error) {
 		if err != nil {
 			return nil, err
 		}
-		providers := translatedProviders(p)
+		// Another program's settings have a policy for each provider, and none for a request that names none.
+		providers := p.File().Providers
 		if f.provider != "" || !needProvider || len(providers) == 0 {
 			candidates = append(candidates, Candidate{name, PolicyStrategy{Policy: p, Provider: f.provider}})
 			continue
@@ -50,21 +49,4 @@ func (f *flags) readCandidates(scenarios []Scenario) ([]Candidate, error) {
 		candidates = append(candidates, Candidate{name, peers[name]})
 	}
 	return candidates, nil
-}
-
-// translatedProviders lists the providers for which another program's settings have a policy.
-// None of those would apply to a request that names no provider.
-func translatedProviders(p *decide.Policy) []string {
-	var providers []string
-	for _, group := range p.File().Groups {
-		if group.Source != policy.Translated || group.Match == nil {
-			continue
-		}
-		for _, provider := range group.Match.Providers {
-			if !slices.Contains(providers, string(provider)) {
-				providers = append(providers, string(provider))
-			}
-		}
-	}
-	return providers
 }
