@@ -61,9 +61,9 @@ func (e *evaluation) readLine() lineVerdict {
 
 	namesWaitForAll := e.namedWaitMs() > 0 && (!closedBefore || !e.waitIsForOneCall(earlier, pattern))
 	v.crowd = stillClosed || pattern.bunched
-	v.closes = v.crowd || namesWaitForAll
+	v.makesRoom = e.mayNeedRoom(v.memory.strikes) && e.othersAreCalling() && !pattern.background.explains(e.count)
+	v.closes = v.crowd || namesWaitForAll || v.makesRoom
 	v.stray = !v.closes && pattern.background.common() && state.SentBefore >= priorSends
-	v.makesRoom = v.closes && state.Waiting > 0 && e.mayNeedRoom(v.memory.strikes)
 	return v
 }
 
@@ -83,6 +83,12 @@ func (e *evaluation) waitIsForOneCall(earlier lineMemory, pattern failurePattern
 	steady := earlier.steadyAt(int64(state.SinceClosedMs))
 	short := e.namedWaitMs() <= 2*e.settings.LineHoldMs.Value
 	return state.Admission == AdmittedPaced && steady && short
+}
+
+// othersAreCalling reports whether the client has other calls that could use up the limit.
+func (e *evaluation) othersAreCalling() bool {
+	const minSuccesses = 3 // Fewer could be this agent's own earlier calls.
+	return e.req.Line.Waiting > 0 || int64(e.req.RecentAttempts)-int64(e.req.RecentFailures) >= minSuccesses
 }
 
 // mayNeedRoom reports whether the call has often met a rate limit that other calls got past.

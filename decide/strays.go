@@ -38,6 +38,13 @@ func (s straySample) plus(strays, sends uint32) straySample {
 // common reports whether strays are common enough to be expected.
 func (s straySample) common() bool { return float64(s.strays) > rareStrays*float64(s.sends) }
 
+// explains reports whether strays would make one call in a few thousand fail so many times in a row.
+func (s straySample) explains(failures uint32) bool {
+	const rareCall = 0.0002
+	ratio := float64(s.strays) / (float64(s.sends) + priorSends)
+	return math.Pow(ratio, float64(failures)) > rareCall
+}
+
 // failurePattern is how a failure lies among those of the line's other calls.
 type failurePattern struct {
 	bunched bool // it and those just before it are too close together to be strays
