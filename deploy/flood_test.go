@@ -4,10 +4,12 @@ package deploy
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"os"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -65,6 +67,7 @@ func (f flood) send(t *testing.T, server *testbin.Server) {
 
 	var callers sync.WaitGroup
 	var failed, refused atomic.Int64
+	var firstFailure sync.Once
 	for i := range f.calls {
 		callers.Go(func() {
 			var err error
@@ -75,8 +78,9 @@ func (f flood) send(t *testing.T, server *testbin.Server) {
 			}
 			if f.mayRefuse && status.Code(err) == codes.Unavailable {
 				refused.Add(1)
-			} else if err != nil && failed.Add(1) == 1 {
-				t.Errorf("%s: %v", f.name, err)
+			} else if err != nil {
+				failed.Add(1)
+				firstFailure.Do(func() { t.Errorf("%s: %v", f.name, err) })
 			}
 		})
 	}
@@ -161,5 +165,50 @@ func TestFloodOfUploadsThatStall(t *testing.T) {
 			})
 		}
 		senders.Wait()
+	})
+}
+
+// regexGroups returns a policy with count groups before the built-in ones.
+func regexGroups(count int, regex func(i int) string) string {
+	var policy strings.Builder
+	policy.WriteString("retry:\n  extends: builtin\n  errorPolicies:\n")
+	for i := range count {
+		fmt.Fprintf(&policy, "  - {name: g%d, match: {errorRegex: '%s'}}\n", i, regex(i))
+	}
+	return policy.String()
+}
+
+func TestFloodBehindRegexesThatAreReloaded(t *testing.T) {
+	// Words that share no prefix fill the index.
+	regex := func(int) string { return fmt.Sprintf("(?i)busy.*(%s|%s)", rand.Text(), rand.Text()) }
+	path := newFile(t, regexGroups(1000, regex))
+	server := testbin.Serve(t, "--policy", path)
+	survive(t, server, func() {
+		for _, f := range floods() {
+			if f.conns == 512 || f.conns == 20 {
+				must(0, os.WriteFile(path, []byte(regexGroups(1000, regex)), 0o600))
+				f.send(t, server)
+			}
+		}
+		testbin.Eventually(t, "a reload is done", func() bool { return strings.Contains(server.Log(), "msg=reloaded") })
+	})
+}
+
+func TestFloodOfQuestionsTooSlowToAnswer(t *testing.T) {
+	unindexed := func(i int) string { return fmt.Sprintf(`[a-z ]{%d}\d`, 20+i) }
+	server := testbin.Serve(t, "--policy", newFile(t, regexGroups(20, unindexed)))
+	survive(t, server, func() {
+		ctx, cancel := context.WithTimeout(t.Context(), 3*time.Second)
+		defer cancel()
+		var callers sync.WaitGroup
+		for _, bodyBytes := range []int{64 << 10, 1000 << 10} {
+			slow := newSample("", 0, bodyBytes, 1, codes.OK, 200)
+			for range 200 {
+				conn := must(dial.Config{Addr: server.GRPC}.Dial())
+				defer conn.Close()
+				callers.Go(func() { _ = slow.overGRPC(ctx, conn) })
+			}
+		}
+		callers.Wait()
 	})
 }

@@ -31,9 +31,8 @@ func TestKubernetes(t *testing.T) {
 		"/etc/decider/policy/policy.yaml", newFile(t, policy),
 		"/etc/decider/tokens/tokens", newFile(t, "token"))
 	for deployment, container := range map[string]string{"decider": "containers[0]", "agent": "initContainers[0]"} {
-		list := must(
-			kubectl("get", "deployment", deployment, "-o", "jsonpath={.spec.template.spec."+container+".args}"),
-		)
+		argsPath := "jsonpath={.spec.template.spec." + container + ".args}"
+		list := must(kubectl("get", "deployment", deployment, "-o", argsPath))
 		var args []string
 		must(0, json.Unmarshal([]byte(mounts.Replace(list)), &args))
 		args = append(args, "--listen=127.0.0.1:0", "--http-listen=127.0.0.1:0", "--log-format=text")
@@ -49,32 +48,11 @@ func startAPIServer(t *testing.T) func(args ...string) (string, error) {
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
 	key := newFile(t, string(must(exec.Command("openssl", "genrsa", "2048").Output())))
 	host, port, _ := net.SplitHostPort(addr)
-	background(
-		t,
-		"kube-apiserver",
-		"--etcd-servers",
-		etcd,
-		"--cert-dir",
-		dir,
-		"--bind-address",
-		host,
-		"--secure-port",
-		port,
-		"--advertise-address",
-		host,
-		"--endpoint-reconciler-type",
-		"none",
-		"--service-cluster-ip-range",
-		"10.0.0.0/24",
-		"--token-auth-file",
-		newFile(t, "token,test,1,system:masters\n"),
-		"--service-account-issuer",
-		"test",
-		"--service-account-key-file",
-		key,
-		"--service-account-signing-key-file",
-		key,
-	)
+	background(t, "kube-apiserver", "--etcd-servers", etcd, "--cert-dir", dir,
+		"--bind-address", host, "--secure-port", port, "--advertise-address", host,
+		"--endpoint-reconciler-type", "none", "--service-cluster-ip-range", "10.0.0.0/24",
+		"--token-auth-file", newFile(t, "token,test,1,system:masters\n"), "--service-account-issuer", "test",
+		"--service-account-key-file", key, "--service-account-signing-key-file", key)
 
 	flags := []string{
 		"--kubeconfig", newFile(t, ""), "--cache-dir", t.TempDir(), "--server", "https://" + addr,

@@ -37,16 +37,8 @@ rule_files: [%q]
 scrape_configs:
   - {job_name: decider, authorization: {credentials_file: %q}, static_configs: [{targets: [%q, %q]}]}
 `, must(filepath.Abs("prometheus/alerts.yaml")), tokens, server.HTTP, proxyMetrics))
-	background(
-		t,
-		"prometheus",
-		"--config.file",
-		config,
-		"--web.listen-address",
-		addr,
-		"--storage.tsdb.path",
-		t.TempDir(),
-	)
+	background(t, "prometheus", "--config.file", config, "--web.listen-address", addr,
+		"--storage.tsdb.path", t.TempDir())
 
 	queries := gjson.GetBytes(must(os.ReadFile("grafana/dashboard.json")), "panels.#.targets.#.expr|@flatten").Array()
 	if len(queries) == 0 {
@@ -74,14 +66,13 @@ func simulateOutage(t *testing.T, server *testbin.Server) {
 		case 1:
 			in.Line = &deciderv1.LineState{FailedBefore: []uint32{1, 2, 3}}
 		case 2:
-			in.Status, in.Error = 0, "something odd happened"
+			in.Status, in.Attempt, in.Error = 0, 1, "something odd happened"
 		}
 		out, _ := client.Decide(t.Context(), in)
 		if out.GetAction() == deciderv1.Action_ACTION_RETRY {
-			_, _ = client.Report(
-				t.Context(),
-				&deciderv1.ReportRequest{Attempt: in.Attempt, Status: in.Status, Group: out.Group, Success: i%3 == 0},
-			)
+			_, _ = client.Report(t.Context(), &deciderv1.ReportRequest{
+				Attempt: in.Attempt, Status: in.Status, Group: out.Group, Success: i%3 == 0,
+			})
 		}
 		if i%50 == 0 {
 			get("http://" + server.HTTP + "/v1/policy")
@@ -93,10 +84,8 @@ func simulateOutage(t *testing.T, server *testbin.Server) {
 func awaitNumber(t *testing.T, addr, query string) {
 	var values gjson.Result
 	testbin.Eventually(t, query+" gives numbers", func() bool {
-		values = gjson.GetBytes(
-			get("http://"+addr+"/api/v1/query?query="+url.QueryEscape(query)),
-			"data.result.#.value.1",
-		)
+		answer := get("http://" + addr + "/api/v1/query?query=" + url.QueryEscape(query))
+		values = gjson.GetBytes(answer, "data.result.#.value.1")
 		return len(values.Array()) > 0 && !strings.Contains(values.Raw, "NaN")
 	})
 	t.Logf("%.90s = %.60s", query, values)

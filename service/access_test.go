@@ -71,11 +71,9 @@ func TestTokensRotate(t *testing.T) {
 	testbin.Eventually(t, "only the new token works", func() bool { return works("new") && !works("old") })
 
 	replace(path, "")
-	testbin.Eventually(
-		t,
-		"the empty file is refused",
-		func() bool { return strings.Contains(d.Log(), "holds no token") },
-	)
+	testbin.Eventually(t, "the empty file is refused", func() bool {
+		return strings.Contains(d.Log(), "holds no token")
+	})
 	if !works("new") || works("") {
 		t.Error("an empty file changed who may call")
 	}
@@ -115,11 +113,9 @@ func TestTLSCertificateRotates(t *testing.T) {
 	}
 
 	replace(served.cert, string(must(os.ReadFile(next.cert))))
-	testbin.Eventually(
-		t,
-		"half a new pair is refused",
-		func() bool { return strings.Contains(d.Log(), "does not match") },
-	)
+	testbin.Eventually(t, "half a new pair is refused", func() bool {
+		return strings.Contains(d.Log(), "does not match")
+	})
 	if !trusts(first) {
 		t.Error("half a new pair put the old one out of use")
 	}

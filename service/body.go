@@ -25,11 +25,7 @@ import (
 
 var (
 	errTooLarge = status.Error(codes.ResourceExhausted, convert.ErrTooLarge.Error())
-	errTooSlow  = status.Errorf(
-		codes.DeadlineExceeded,
-		"the request did not arrive within the limit of %s",
-		readTimeout,
-	)
+	errTooSlow  = status.Errorf(codes.DeadlineExceeded, "the request did not arrive within %s", readTimeout)
 )
 
 // bodyTier bounds the HTTP bodies of up to maxBytes that are in memory at once. The others wait.

@@ -17,13 +17,8 @@ func (d *decider) overGRPC(in *deciderv1.DecideRequest) (*deciderv1.DecideRespon
 
 func (d *decider) overHTTP(in *deciderv1.DecideRequest) (*deciderv1.DecideResponse, error) {
 	// The Content-Type is the one that curl -d sends.
-	status, body := d.request(
-		"POST",
-		"/v1/decide",
-		protojson.Format(in),
-		"Content-Type",
-		"application/x-www-form-urlencoded",
-	)
+	const formType = "application/x-www-form-urlencoded"
+	status, body := d.request("POST", "/v1/decide", protojson.Format(in), "Content-Type", formType)
 	if status != 200 {
 		return nil, errors.New(body)
 	}

@@ -59,11 +59,9 @@ func TestOldConnectionsAreRenewedWithNoFailedCall(t *testing.T) {
 		_, err := d.Decide(ctx, failure())
 		return err
 	}, func() { time.Sleep(500 * time.Millisecond) })
-	testbin.Eventually(
-		t,
-		"the server ends the connection",
-		func() bool { return d.conn.GetState() == connectivity.Idle },
-	)
+	testbin.Eventually(t, "the server ends the connection", func() bool {
+		return d.conn.GetState() == connectivity.Idle
+	})
 }
 
 func TestReplicasRestartInTurnWithNoFailedCall(t *testing.T) {
@@ -84,11 +82,9 @@ func TestReplicasRestartInTurnWithNoFailedCall(t *testing.T) {
 	want := must(replicas[0].Decide(t.Context(), in))
 
 	awaitTraffic := func(d *decider) {
-		testbin.Eventually(
-			t,
-			"the replica has its share",
-			func() bool { return d.metric("dsh_retry_delay_ms_count") > 50 },
-		)
+		testbin.Eventually(t, "the replica has its share", func() bool {
+			return d.metric("dsh_retry_delay_ms_count") > 50
+		})
 	}
 	underLoad(t, func(ctx context.Context) error {
 		got, err := deciderv1.NewDeciderServiceClient(conn).Decide(ctx, in)

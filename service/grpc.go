@@ -47,9 +47,9 @@ func (s *server) newGRPCServer(limits *limit.GRPC) *grpc.Server {
 		grpc.KeepaliveParams(keepalive.ServerParameters{
 			MaxConnectionAge: s.MaxConnectionAge, MaxConnectionAgeGrace: connectionGrace,
 		}),
-		grpc.KeepaliveEnforcementPolicy(
-			keepalive.EnforcementPolicy{MinTime: minPingInterval, PermitWithoutStream: true},
-		),
+		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{
+			MinTime: minPingInterval, PermitWithoutStream: true,
+		}),
 	)
 	if s.access.HasTLS() {
 		options = append(options, grpc.Creds(credentials.NewTLS(s.access.TLSConfig())))

@@ -94,14 +94,8 @@ func TestTextThatIsNotUTF8IsOrdinary(t *testing.T) {
 		t.Errorf("got %v", &out)
 	}
 	report := &deciderv1.ReportRequest{Attempt: 1, Group: cut, RequestId: cut}
-	check(
-		d.invokeRaw(
-			t.Context(),
-			deciderv1.DeciderService_Report_FullMethodName,
-			must(report.MarshalVT()),
-			&deciderv1.ReportResponse{},
-		),
-	)
+	method := deciderv1.DeciderService_Report_FullMethodName
+	check(d.invokeRaw(t.Context(), method, must(report.MarshalVT()), &deciderv1.ReportResponse{}))
 
 	if records := awaitRecords(t, log, 2); records[0].Texts.Error != "\uFFFD\uFFFD\nforged=1" {
 		t.Errorf("logged %+v", records[0].Texts)
@@ -123,12 +117,8 @@ func TestDamagedMessagesGetAnAnswerOrARefusal(t *testing.T) {
 		message := must(in.MarshalVT())
 		message[random.IntN(len(message))] = byte(random.Uint32())
 		message = message[:len(message)-random.IntN(2)]
-		err := d.invokeRaw(
-			t.Context(),
-			deciderv1.DeciderService_Decide_FullMethodName,
-			message,
-			&deciderv1.DecideResponse{},
-		)
+		method := deciderv1.DeciderService_Decide_FullMethodName
+		err := d.invokeRaw(t.Context(), method, message, &deciderv1.DecideResponse{})
 		if err == nil || status.Code(err) == codes.InvalidArgument {
 			continue
 		}
@@ -140,19 +130,13 @@ func TestDamagedMessagesGetAnAnswerOrARefusal(t *testing.T) {
 
 // The two versions of reflection have the same messages.
 func listServices(ctx context.Context, conn *grpc.ClientConn, version string) (string, error) {
-	stream, err := conn.NewStream(
-		ctx,
-		&grpc.StreamDesc{ClientStreams: true, ServerStreams: true},
-		"/grpc.reflection."+version+".ServerReflection/ServerReflectionInfo",
-	)
+	method := "/grpc.reflection." + version + ".ServerReflection/ServerReflectionInfo"
+	stream, err := conn.NewStream(ctx, &grpc.StreamDesc{ClientStreams: true, ServerStreams: true}, method)
 	if err != nil {
 		return "", err
 	}
-	_ = stream.SendMsg(
-		&grpc_reflection_v1.ServerReflectionRequest{
-			MessageRequest: &grpc_reflection_v1.ServerReflectionRequest_ListServices{},
-		},
-	)
+	question := &grpc_reflection_v1.ServerReflectionRequest_ListServices{}
+	_ = stream.SendMsg(&grpc_reflection_v1.ServerReflectionRequest{MessageRequest: question})
 	var reply grpc_reflection_v1.ServerReflectionResponse
 	err = stream.RecvMsg(&reply)
 	return reply.String(), err
@@ -162,18 +146,12 @@ func TestReflectionAndHealth(t *testing.T) {
 	t.Parallel()
 	d := serve(t)
 	for _, version := range []string{"v1", "v1alpha"} {
-		wantText(
-			t,
-			must(listServices(t.Context(), d.conn, version)),
-			"decider.v1.DeciderService",
-			"grpc.health.v1.Health",
-		)
+		services := must(listServices(t.Context(), d.conn, version))
+		wantText(t, services, "decider.v1.DeciderService", "grpc.health.v1.Health")
 	}
+	health := grpc_health_v1.NewHealthClient(d.conn)
 	for _, service := range []string{"", "decider.v1.DeciderService"} {
-		reply := must(
-			grpc_health_v1.NewHealthClient(d.conn).
-				Check(t.Context(), &grpc_health_v1.HealthCheckRequest{Service: service}),
-		)
+		reply := must(health.Check(t.Context(), &grpc_health_v1.HealthCheckRequest{Service: service}))
 		if reply.Status != grpc_health_v1.HealthCheckResponse_SERVING {
 			t.Errorf("%q is %s", service, reply.Status)
 		}
@@ -197,12 +175,8 @@ func TestDebugLogShowsACallsChain(t *testing.T) {
 	quiet, verbose := serve(t), serve(t, "--policy", newFile(t, fixedPolicy(7)), "--log-level", "debug")
 	for _, d := range []*decider{quiet, verbose} {
 		must(d.Decide(t.Context(), &deciderv1.DecideRequest{Status: 503, Attempt: 1, RequestId: "call-1"}))
-		must(
-			d.Report(
-				t.Context(),
-				&deciderv1.ReportRequest{Status: 503, Attempt: 1, RequestId: "call-1", Group: "g7", Success: true},
-			),
-		)
+		report := &deciderv1.ReportRequest{Status: 503, Attempt: 1, RequestId: "call-1", Group: "g7", Success: true}
+		must(d.Report(t.Context(), report))
 	}
 	wantText(t, verbose.Log(), "msg=decision request_id=call-1 attempt=1 status=503",
 		"group=g7 group_index=0 max_retries=7 max_delay_ms=60000 backoff_ms=7 delay_ms=7 action=retry reason=backoff",

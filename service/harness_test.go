@@ -72,30 +72,24 @@ func (d *decider) policy() *deciderv1.GetPolicyResponse {
 // awaitPolicy waits until fixedPolicy(n) is in force, with no error.
 func (d *decider) awaitPolicy(n int) {
 	d.t.Helper()
-	testbin.Eventually(
-		d.t,
-		fmt.Sprint("policy ", n, " is in force"),
-		func() bool { return d.delay() == n && d.policy().LastError == "" },
-	)
+	testbin.Eventually(d.t, fmt.Sprint("policy ", n, " is in force"), func() bool {
+		return d.delay() == n && d.policy().LastError == ""
+	})
 }
 
 func (d *decider) awaitError(text string) {
 	d.t.Helper()
-	testbin.Eventually(
-		d.t,
-		"GetPolicy shows "+text,
-		func() bool { return strings.Contains(d.policy().LastError, text) },
-	)
+	testbin.Eventually(d.t, "GetPolicy shows "+text, func() bool {
+		return strings.Contains(d.policy().LastError, text)
+	})
 }
 
 func (d *decider) hangUp() { check(d.Process.Signal(syscall.SIGHUP)) }
 
 // request calls the HTTP port. headers alternates names and values.
 func (d *decider) request(method, path, body string, headers ...string) (int, string) {
-	return send(
-		http.DefaultClient,
-		must(http.NewRequest(method, "http://"+d.HTTP+path, strings.NewReader(body))),
-		headers...)
+	req := must(http.NewRequest(method, "http://"+d.HTTP+path, strings.NewReader(body)))
+	return send(http.DefaultClient, req, headers...)
 }
 
 func send(client *http.Client, req *http.Request, headers ...string) (int, string) {

@@ -38,12 +38,8 @@ func TestHTTPRequests(t *testing.T) {
 		{"IPv6", "GET", "/metrics", "", []string{"Host", "[::1]:7430"}, 200, "dsh_retry"},
 		{"from a container", "GET", "/metrics", "", []string{"Host", "host.docker.internal:7430"}, 200, "dsh_retry"},
 	} {
-		if status, body := d.request(
-			c.method,
-			c.path,
-			c.body,
-			c.headers...); status != c.status ||
-			!strings.Contains(body, c.text) {
+		status, body := d.request(c.method, c.path, c.body, c.headers...)
+		if status != c.status || !strings.Contains(body, c.text) {
 			t.Errorf("%s: got %d %.200s; want %d with %q", c.name, status, body, c.status, c.text)
 		}
 	}
@@ -59,10 +55,8 @@ func TestHTTPRefusesMoreThanOneMiB(t *testing.T) {
 	wantText(t, string(must(io.ReadAll(conn))), "413", "1 MiB")
 
 	undeclared := io.MultiReader(strings.NewReader(strings.Repeat(" ", 1<<20) + failureJSON))
-	if status, body := send(
-		http.DefaultClient,
-		must(http.NewRequest("POST", "http://"+d.HTTP+"/v1/decide", undeclared)),
-	); status != 413 {
+	status, body := send(http.DefaultClient, must(http.NewRequest("POST", "http://"+d.HTTP+"/v1/decide", undeclared)))
+	if status != 413 {
 		t.Errorf("got %d %s", status, body)
 	}
 }

@@ -45,11 +45,9 @@ func TestMetrics(t *testing.T) {
 		}
 	}
 	// The caller hears of this one before the server counts it.
-	testbin.Eventually(
-		t,
-		"the oversized call is counted",
-		func() bool { return d.metric(fmt.Sprintf(decideCalls, "ResourceExhausted")) == 1 },
-	)
+	testbin.Eventually(t, "the oversized call is counted", func() bool {
+		return d.metric(fmt.Sprintf(decideCalls, "ResourceExhausted")) == 1
+	})
 
 	for _, label := range regexp.MustCompile(`[{,](\w+)="`).FindAllStringSubmatch(d.metrics(), -1) {
 		_, err := decide.Load("policy", []byte(fixedPolicy(1)+"metrics: {labels: {"+label[1]+": x}}"))
@@ -65,21 +63,15 @@ func TestCallersCannotGrowTheSeries(t *testing.T) {
 	d := serve(t)
 	for status := uint32(100); status < 1000; status++ {
 		name := fmt.Sprint("caller-", status)
-		must(
-			d.Report(
-				t.Context(),
-				&deciderv1.ReportRequest{Attempt: 1, Status: status, Group: name, Provider: name, Model: name},
-			),
-		)
+		report := &deciderv1.ReportRequest{Attempt: 1, Status: status, Group: name, Provider: name, Model: name}
+		must(d.Report(t.Context(), report))
 	}
 	d.request("GET", "/caller-path", "")
 	scraped := d.metrics()
 	if n := strings.Count(scraped, "\ndsh_retry_attempts_total"); n > 100 || strings.Contains(scraped, "caller-") {
 		t.Errorf("%d series:\n%s", n, scraped)
 	}
-	wantText(
-		t,
-		scraped,
+	wantText(t, scraped,
 		`{policy_group="(unknown)",status_code="529",success="false"} 1`,
 		`status_code="9xx",success="false"} 100`,
 	)
@@ -95,9 +87,7 @@ func TestMetricsBlockTakesEffectOnReload(t *testing.T) {
 	d.hangUp()
 	d.awaitPolicy(2)
 	_, scraped := d.request("GET", "/stats", "")
-	wantText(
-		t,
-		scraped,
+	wantText(t, scraped,
 		`dsh_retry_attempts_total{policy_group="base",service="a\"b",status_code="0",success="false",version="v7"} 1`,
 		`go_info{service="a\"b",version="go`,
 	)
@@ -109,7 +99,7 @@ func TestMetricsBlockTakesEffectOnReload(t *testing.T) {
 	wantText(t, d.metrics(), "no such path")
 }
 
-func TestMetricsCountScopesUncertaintyClosuresAndMoves(t *testing.T) {
+func TestMetricsCountScopesProbesClosuresAndMoves(t *testing.T) {
 	t.Parallel()
 	d := serve(t)
 	for _, in := range []*deciderv1.DecideRequest{
@@ -126,6 +116,8 @@ func TestMetricsCountScopesUncertaintyClosuresAndMoves(t *testing.T) {
 	wantText(t, scraped,
 		`decider_uncertain_failures_total{class="unknown"} 1`,
 		`decider_uncertain_failures_total{class="quota"} 0`,
+		`decider_probes_total{class="unknown"} 1`,
+		`decider_probes_total{class="rate_limit"} 0`,
 		`decider_failures_total{class="quota",failure_scope="key"} 1`,
 		`decider_line_closures_total{class="rate_limit"} 1`,
 		`decider_route_moves_total{class="quota"} 1`,

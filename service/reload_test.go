@@ -112,6 +112,22 @@ func TestWarningsAreLoggedAndShown(t *testing.T) {
 	}
 }
 
+func TestGroupEndsAtItsUntilWithNoReload(t *testing.T) {
+	t.Parallel()
+	testbin.Path(t) // The build must not use up the group's time.
+	until := time.Now().Add(5 * time.Second).Truncate(time.Second)
+	content := strings.Replace(fixedPolicy(1), "name: g1,", "name: g1, until: "+until.Format(time.RFC3339)+",", 1)
+	d := serve(t, "--policy", newFile(t, content))
+	group := func() string { return must(d.Decide(t.Context(), failure())).Group }
+	warnings := func() string { return strings.Join(d.policy().Warnings, "\n") }
+	endedEarly := group() != "g1" || strings.Contains(warnings(), "expired")
+	if endedEarly && time.Now().Before(until) {
+		t.Errorf("the group ended early: %s", warnings())
+	}
+	testbin.Eventually(t, "the group ends", func() bool { return group() == "base" })
+	wantText(t, warnings(), `group "g1" expired`)
+}
+
 func TestPolicyFromAPipeIsReadOnce(t *testing.T) {
 	t.Parallel()
 	cmd := testbin.Command(t, "serve", "--listen", "127.0.0.1:0", "--http-listen", "off", "--policy", "/dev/stdin")
@@ -153,7 +169,8 @@ func TestSwapsUnderLoadFailNoCallAndMixNoPolicies(t *testing.T) {
 			}
 		}
 	})
-	if scraped := d.metrics(); strings.Count(scraped, `policy_group="g`) != 1 || strings.Count(scraped, "policy_version=") != 1 {
+	scraped := d.metrics()
+	if strings.Count(scraped, `policy_group="g`) != 1 || strings.Count(scraped, "policy_version=") != 1 {
 		t.Errorf("the series of old policies remain:\n%s", scraped)
 	}
 }

@@ -1,6 +1,7 @@
 package service_test
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"strings"
@@ -49,12 +50,7 @@ func TestKeyInARequestStaysOutOfLogsAndMetrics(t *testing.T) {
 func TestKeyInAPolicyURLStaysSecret(t *testing.T) {
 	t.Parallel()
 	o := newOrigin(t, tagged("a", fixedPolicy(1)))
-	url := strings.Replace(
-		o.URL,
-		"://",
-		"://"+key+":"+key+"@",
-		1,
-	) + "/" + key + "/policy.yaml;k=PLANTED?token=" + key + "#" + key
+	url := fmt.Sprintf("http://%[1]s:%[1]s@%[2]s/%[1]s/policy.yaml;k=PLANTED?token=%[1]s#%[1]s", key, o.Listener.Addr())
 	d := serve(t, "--policy", url, "--policy-interval", "20ms", "--policy-token-file", newFile(t, key))
 	for problem, handler := range map[string]http.HandlerFunc{
 		"maxRetrys": tagged("b", badPolicy),
@@ -76,7 +72,8 @@ func TestKeyInAPolicyURLStaysSecret(t *testing.T) {
 
 	for _, url := range []string{url, "htps://user:" + key + "@localhost/", "http://user:" + key + "/@localhost/"} {
 		out, status := run(t, nil, "serve", "--listen", "127.0.0.1:0", "--http-listen", "off", "--policy", url)
-		if wantNoKey(t, out); status != 1 {
+		wantNoKey(t, out)
+		if status != 1 {
 			t.Errorf("status %d: %s", status, out)
 		}
 	}

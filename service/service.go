@@ -134,7 +134,7 @@ func (s *server) drain(grpcServer *grpc.Server, httpServer *http.Server, delay t
 	s.health.EndWatches()
 	var stopped sync.WaitGroup
 	stopped.Go(grpcServer.GracefulStop)
-	if httpServer.Shutdown(deadline) != nil {
+	if err := httpServer.Shutdown(deadline); err != nil {
 		_ = httpServer.Close()
 	}
 	stopped.Wait()

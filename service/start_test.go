@@ -55,7 +55,8 @@ func TestBadSettingsStopTheStart(t *testing.T) {
 			env = append(env, c.settings...)
 		}
 		out, status := run(t, env, args...)
-		if wantNoKey(t, out); status != c.status || !strings.Contains(out, c.want) {
+		wantNoKey(t, out)
+		if status != c.status || !strings.Contains(out, c.want) {
 			t.Errorf("%q: status %d, %s; want %d, %q", c.settings, status, out, c.status, c.want)
 		}
 	}
@@ -65,13 +66,10 @@ func TestBadSettingsStopTheStart(t *testing.T) {
 func TestFlagBeatsEnvironment(t *testing.T) {
 	t.Parallel()
 	cmd := testbin.Command(t, "serve", "--policy", newFile(t, fixedPolicy(2)))
-	cmd.Env = append(
-		cmd.Env,
-		"DECIDER_LISTEN=127.0.0.1:0",
-		"DECIDER_HTTP_LISTEN=off",
-		"DECIDER_POLICY="+newFile(t, fixedPolicy(1)),
-	)
-	if d := connect(t, testbin.Start(t, cmd)); d.delay() != 2 || d.HTTP != "off" {
+	cmd.Env = append(cmd.Env,
+		"DECIDER_LISTEN=127.0.0.1:0", "DECIDER_HTTP_LISTEN=off", "DECIDER_POLICY="+newFile(t, fixedPolicy(1)))
+	d := connect(t, testbin.Start(t, cmd))
+	if d.delay() != 2 || d.HTTP != "off" {
 		t.Error(d.Log())
 	}
 }

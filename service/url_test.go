@@ -122,16 +122,8 @@ func TestURLWithLastModified(t *testing.T) {
 func TestFileServesUntilTheURLAnswers(t *testing.T) {
 	t.Parallel()
 	o, path := newOrigin(t, down), newFile(t, fixedPolicy(1))
-	cmd := testbin.Command(
-		t,
-		"serve",
-		"--listen",
-		"127.0.0.1:0",
-		"--http-listen",
-		"127.0.0.1:0",
-		"--policy-interval",
-		"20ms",
-	)
+	cmd := testbin.Command(t, "serve", "--listen", "127.0.0.1:0", "--http-listen", "127.0.0.1:0",
+		"--policy-interval", "20ms")
 	cmd.Env = append(cmd.Env, "DECIDER_POLICY="+o.URL+" "+path)
 	d := connect(t, testbin.Start(t, cmd))
 	if got := d.policy(); d.delay() != 1 || got.Source != path || !strings.Contains(got.LastError, "503") {
@@ -207,6 +199,8 @@ func TestCutResponseWithNoLengthIsNotLoaded(t *testing.T) {
 	d.awaitPolicy(2)
 	o.set(withoutLength(strings.TrimSpace(half)))
 	d.awaitError("within a line")
+	o.set(withoutLength(half)) // a proxy cuts each response at the same place
+	d.awaitError("the start of the last good one")
 
 	o.set(tagged("a", fixedPolicy(3)))
 	d.awaitPolicy(3)
@@ -214,4 +208,16 @@ func TestCutResponseWithNoLengthIsNotLoaded(t *testing.T) {
 	o.set(withoutLength(half))
 	d.awaitError("earlier ones had")
 	d.wantOnlyWholePolicies()
+}
+
+func TestEndMarkerLetsAShorterResponseWithNoLengthLoad(t *testing.T) {
+	t.Parallel()
+	o := newOrigin(t, withoutLength(fixedPolicy(1)+"...\n"))
+	d := serve(t, "--policy", o.URL, "--policy-interval", "20ms")
+	o.set(withoutLength(fixedPolicy(2)))
+	d.awaitError("earlier ones had")
+
+	shorter, _ := halves(1)
+	o.set(withoutLength(shorter + "...\r\n"))
+	testbin.Eventually(t, "the group is gone", func() bool { return len(d.policy().Groups) == 0 })
 }

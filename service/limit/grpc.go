@@ -80,7 +80,8 @@ func (g *GRPC) allReaders() []*reader {
 // sweep closes the connections whose messages are overdue.
 func (g *GRPC) sweep() {
 	for _, r := range g.allReaders() {
-		if r.sweep() {
+		overdue := r.sweep()
+		if overdue {
 			_ = r.Close()
 		}
 	}
@@ -177,15 +178,17 @@ func (g *GRPC) Service(service *grpc.ServiceDesc) *grpc.ServiceDesc {
 func (g *GRPC) limitUnary(handler grpc.MethodHandler) grpc.MethodHandler {
 	return func(server any, ctx context.Context, _ func(any) error, next grpc.UnaryServerInterceptor) (any, error) {
 		c := ctx.Value(callKey{}).(*call)
+		calls := g.calls.Add(1)
 		defer g.calls.Add(-1)
-		if g.calls.Add(1) > maxCalls && c.reader.callCount() > minCallsPerConn {
+		if calls > maxCalls && c.reader.callCount() > minCallsPerConn {
 			c.reader.finish(c, 0)
 			return nil, errTooManyCalls
 		}
 		message := &message{call: c, stream: streamOf(ctx)}
 		reply, err := handler(server, ctx, message.decode, next)
 		message.release()
-		if turn := c.reader.finish(c, message.size); turn != nil {
+		turn := c.reader.finish(c, message.size)
+		if turn != nil {
 			select {
 			case <-turn:
 			case <-ctx.Done():
@@ -199,8 +202,9 @@ func (g *GRPC) limitUnary(handler grpc.MethodHandler) grpc.MethodHandler {
 func (g *GRPC) limitStream(server any, s grpc.ServerStream, _ *grpc.StreamServerInfo, next grpc.StreamHandler) error {
 	c := s.Context().Value(callKey{}).(*call)
 	c.reader.finish(c, 0)
+	calls := g.calls.Add(1)
 	defer g.calls.Add(-1)
-	if g.calls.Add(1) > maxCalls {
+	if calls > maxCalls {
 		return errTooManyCalls
 	}
 	return next(server, smallMessages{s})

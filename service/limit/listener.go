@@ -50,7 +50,8 @@ func (l *Listener) accept(makeRoom func() bool) (*conn, error) {
 			l.warned = time.Now()
 			l.log.Warn("the limit of --max-connections is reached", "address", l.Addr(), "limit", l.maxConns)
 		}
-		if !makeRoom() {
+		closedOne := makeRoom()
+		if !closedOne {
 			time.Sleep(roomInterval)
 		}
 	}

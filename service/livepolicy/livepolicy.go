@@ -4,14 +4,12 @@ package livepolicy
 import (
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
 	"math/rand/v2"
 	"sync"
 	"time"
 
 	"github.com/retry-decider/decider/decide"
-	"github.com/retry-decider/decider/decide/lint"
 	"github.com/retry-decider/decider/service/reload"
 )
 
@@ -30,7 +28,7 @@ type Config struct {
 // Status is the policy in force, and how the latest reload went.
 type Status struct {
 	Policy   *decide.Policy
-	Warnings func() []string // of Policy, worked out once
+	Warnings func() []string // of Policy, as of now
 	Source   string          // safe to show
 	LoadTime time.Time       // when this version came into force
 	Err      error           // nil if the latest load of each source succeeded
@@ -143,7 +141,7 @@ func (w *watcher) publish() {
 		s.LoadTime = time.Now()
 	}
 	if s.Policy != best.policy {
-		s.Warnings = sync.OnceValue(func() []string { return warnings(best.policy) })
+		s.Warnings = (&warnings{file: best.policy.File()}).list
 	}
 	s.Policy, s.Source, s.Err = best.policy, best.name, errors.Join(w.url.err, w.file.err)
 	w.onStatus(*s)
@@ -162,17 +160,4 @@ func (w *watcher) logWarnings(s Status) {
 	for _, warning := range s.Warnings() {
 		w.log.Warn("policy warning", "version", s.Policy.Version(), "warning", warning)
 	}
-}
-
-// warnings lists no more than suits a log or a reply.
-func warnings(p *decide.Policy) (texts []string) {
-	const maxWarnings = 100
-	all := lint.Check(p.File(), time.Now())
-	for _, warning := range all[:min(len(all), maxWarnings)] {
-		texts = append(texts, warning.String())
-	}
-	if len(all) > maxWarnings {
-		texts = append(texts, fmt.Sprintf("and %d more; decider check lists them all", len(all)-maxWarnings))
-	}
-	return texts
 }

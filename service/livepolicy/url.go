@@ -74,7 +74,7 @@ func checkRedirect(req *http.Request, via []*http.Request) error {
 type response struct {
 	data       []byte
 	validators http.Header // the request headers that ask whether it has changed since
-	marksEnd   bool        // it would be an error if it had been cut short
+	marksEnd   bool        // it shows where it ends, so it cannot have been cut short
 }
 
 // poll fetches the policy and passes it to load if it has changed. news is false
@@ -104,12 +104,15 @@ func (r *remote) confirmWhole(ctx context.Context, got *response) error {
 	if json.Valid(got.data) {
 		return nil
 	}
-	if r.good != nil && r.good.marksEnd {
-		return errors.New("the response may be cut short, since it has no Content-Length and earlier ones had")
-	}
 	newline := []byte("\n")
-	if r.good != nil && bytes.HasSuffix(r.good.data, newline) && !bytes.HasSuffix(got.data, newline) {
-		return errors.New("the response may be cut short, since it has no Content-Length and ends within a line")
+	switch {
+	case r.good == nil:
+	case r.good.marksEnd:
+		return mayBeCut("earlier ones had one or the other")
+	case bytes.HasSuffix(r.good.data, newline) && !bytes.HasSuffix(got.data, newline):
+		return mayBeCut("it ends within a line")
+	case bytes.HasPrefix(r.good.data, got.data):
+		return mayBeCut("it is only the start of the last good one")
 	}
 	for range 2 {
 		time.Sleep(confirmDelay)
@@ -118,10 +121,15 @@ func (r *remote) confirmWhole(ctx context.Context, got *response) error {
 			return err
 		}
 		if !bytes.Equal(again.data, got.data) {
-			return errors.New("the response may be cut short, since it has no Content-Length and the next one differed")
+			return mayBeCut("the next one differed")
 		}
 	}
 	return nil
+}
+
+func mayBeCut(evidence string) error {
+	return errors.New("the response may be cut short: it has neither a Content-Length nor " +
+		"a last line of three dots to mark its end, and " + evidence)
 }
 
 // fetch returns the URL's content. If conditional is set, the server may say that it is still the last good one.
@@ -157,13 +165,16 @@ func (r *remote) fetch(ctx context.Context, conditional bool) (*response, error)
 	if err != nil {
 		return nil, err
 	}
-	return &response{data, validatorsOf(resp.Header), marksEnd(resp)}, nil
+	return &response{data, validatorsOf(resp.Header), marksEnd(resp) || endsDocument(data)}, nil
 }
 
 // marksEnd reports whether a response has a length, chunks, HTTP/2's frames or gzip's checksum.
 func marksEnd(resp *http.Response) bool {
 	return resp.ContentLength >= 0 || len(resp.TransferEncoding) > 0 || resp.ProtoMajor > 1 || resp.Uncompressed
 }
+
+// endsDocument reports whether the last line of data is YAML's end marker.
+func endsDocument(data []byte) bool { return bytes.HasSuffix(bytes.TrimSpace(data), []byte("\n...")) }
 
 func validatorsOf(response http.Header) http.Header {
 	validators := http.Header{}

@@ -64,7 +64,8 @@ func Open(path string, dropped func(lines float64), log *slog.Logger) (*Writer, 
 // Write queues a record. size is that of the request, which the record may keep in memory.
 func (w *Writer) Write(record *decisionlog.Record, size int) {
 	e := entry{record, int64(size)}
-	if w.queuedBytes.Add(e.size) <= queueBytes {
+	queued := w.queuedBytes.Add(e.size)
+	if queued <= queueBytes {
 		select {
 		case w.queue <- e:
 			return

@@ -19,9 +19,9 @@ type decisionSeries struct {
 
 // classSeries count the decisions about one class of failure.
 type classSeries struct {
-	byReason                   [len(decide.ReasonNames)]prometheus.Counter
-	byScope                    [len(classify.ScopeNames)]prometheus.Counter
-	uncertain, closures, moves prometheus.Counter
+	byReason                           [len(decide.ReasonNames)]prometheus.Counter
+	byScope                            [len(classify.ScopeNames)]prometheus.Counter
+	uncertain, probes, closures, moves prometheus.Counter
 }
 
 func (m *Metrics) addDecisionSeries() {
@@ -32,6 +32,7 @@ func (m *Metrics) addDecisionSeries() {
 		"Failures, by what must change for the call to work at once.", "class", "failure_scope")
 	uncertain := m.counter("decider_uncertain_failures_total",
 		"Failures whose class rests on weak or contradictory evidence.", "class")
+	probes := m.counter("decider_probes_total", "Retries given to find out about an uncertain failure.", "class")
 	closures := m.counter("decider_line_closures_total", "Decisions that closed a client's line.", "class")
 	moves := m.counter("decider_route_moves_total", "Decisions that moved a call to another route.", "class")
 
@@ -44,6 +45,7 @@ func (m *Metrics) addDecisionSeries() {
 			series.byScope[scope] = failures.WithLabelValues(name, scope.String())
 		}
 		series.uncertain = uncertain.WithLabelValues(name)
+		series.probes = probes.WithLabelValues(name)
 		series.closures = closures.WithLabelValues(name)
 		series.moves = moves.WithLabelValues(name)
 	}
@@ -62,6 +64,9 @@ func (s *decisionSeries) decided(d *decide.Decision) {
 	series.byScope[d.Classification.Scope].Inc()
 	if d.Classification.Uncertain {
 		series.uncertain.Inc()
+	}
+	if d.Probe {
+		series.probes.Inc()
 	}
 	if d.CloseLine != nil {
 		series.closures.Inc()

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/retry-decider/decider/internal/safejson"
 	"github.com/retry-decider/decider/service/access"
 )
 
@@ -61,7 +62,17 @@ func (f *LogFlags) Logger(out io.Writer) (*slog.Logger, error) {
 	case "text":
 		return slog.New(slog.NewTextHandler(out, options)), nil
 	case "json":
-		return slog.New(slog.NewJSONHandler(out, options)), nil
+		return slog.New(slog.NewJSONHandler(escapingWriter{out}, options)), nil
 	}
 	return nil, fmt.Errorf("--log-format is %q; write text or json", f.format)
+}
+
+// escapingWriter keeps a caller's text in a JSON log line from acting on a terminal. Each Write is one line.
+type escapingWriter struct{ io.Writer }
+
+func (w escapingWriter) Write(line []byte) (int, error) {
+	if _, err := w.Writer.Write(safejson.Escape(line)); err != nil {
+		return 0, err
+	}
+	return len(line), nil
 }
