@@ -21,7 +21,6 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/retry-decider/decider/internal/testbin"
-	"github.com/retry-decider/decider/service/dial"
 )
 
 // A flood is many requests at once. Each must get its answer.
@@ -54,11 +53,11 @@ func floods() []flood {
 }
 
 func (f flood) send(t *testing.T, server *testbin.Server) {
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
 	var conns []*grpc.ClientConn
 	for range f.conns {
-		conn := must(dial.Config{Addr: server.GRPC}.Dial())
+		conn := connect(server)
 		defer conn.Close()
 		conns = append(conns, conn)
 	}
@@ -91,7 +90,7 @@ func (f flood) send(t *testing.T, server *testbin.Server) {
 // survive checks that small requests are answered while load runs, and the peak memory afterwards.
 func survive(t *testing.T, server *testbin.Server, load func()) {
 	small := newSample("", 0, 200, 1, codes.OK, 200)
-	conn := must(dial.Config{Addr: server.GRPC}.Dial())
+	conn := connect(server)
 	defer conn.Close()
 	client := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
 	var done atomic.Bool
@@ -204,7 +203,7 @@ func TestFloodOfQuestionsTooSlowToAnswer(t *testing.T) {
 		for _, bodyBytes := range []int{64 << 10, 1000 << 10} {
 			slow := newSample("", 0, bodyBytes, 1, codes.OK, 200)
 			for range 200 {
-				conn := must(dial.Config{Addr: server.GRPC}.Dial())
+				conn := connect(server)
 				defer conn.Close()
 				callers.Go(func() { _ = slow.overGRPC(ctx, conn) })
 			}

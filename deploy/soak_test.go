@@ -18,13 +18,13 @@ import (
 
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/status"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 	"github.com/retry-decider/decider/internal/testbin"
-	"github.com/retry-decider/decider/service/dial"
 )
 
 const (
@@ -65,6 +65,12 @@ func soakSamples() []*sample {
 		garbled,
 		newSample("oversized, 2 MiB", 10, 2<<20, 1, codes.ResourceExhausted, 413),
 	}
+}
+
+// connect returns a client with gRPC's defaults. The project's own would hide a failed call by
+// retrying it, and would give up a connection that a slow machine leaves unread for 10 s.
+func connect(server *testbin.Server) *grpc.ClientConn {
+	return must(grpc.NewClient(server.GRPC, grpc.WithTransportCredentials(insecure.NewCredentials())))
 }
 
 // rawCodec sends bytes as they are, so that thousands of calls share one copy.
@@ -110,7 +116,7 @@ func TestSoak(t *testing.T) {
 	var done atomic.Bool
 	var callers sync.WaitGroup
 	for i := range soakConnections {
-		conn, client := must(dial.Config{Addr: server.GRPC}.Dial()), &http.Client{Transport: &http.Transport{}}
+		conn, client := connect(server), &http.Client{Transport: &http.Transport{}}
 		defer conn.Close()
 		callers.Go(func() {
 			random := rand.New(rand.NewPCG(1, uint64(i)))
