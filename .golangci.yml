@@ -7,7 +7,7 @@ linters:
       rules:
         # The engine is a pure function that any Go program can import.
         engine:
-          files: ["**/decide/**", "!$test"]
+          files: ["**/decide/**", "!**/cmd/**", "!$test"]
           deny:
             - {pkg: github.com/retry-decider/decider/gen, desc: the engine knows no generated types}
             - {pkg: github.com/retry-decider/decider/service, desc: imports run from cmd to service to decide}

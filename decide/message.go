@@ -111,7 +111,7 @@ func (e *evaluation) whyExhausted(verdict *lineVerdict) string {
 	case int64(e.count) > s.MaxRetries.Value:
 		return named("maxRetries", s.MaxRetries)
 	case e.outlastedByOutage(verdict):
-		return "no call has got through for longer than all the waits that " + s.MaxRetries.Origin.String() + " allows"
+		return fmt.Sprintf("no call has got through for longer than all the waits that %s allows", s.MaxRetries.Origin)
 	}
 	return named("maxRetries", s.TotalRetries) + ", for all of a call's failures together"
 }

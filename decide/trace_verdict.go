@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -44,7 +45,7 @@ func (e *evaluation) traceSettings() {
 		if !e.bearsOn(s) {
 			continue
 		}
-		step := Step{Stage: "setting", Subject: s.Name, Detail: s.Value, Layer: s.Origin.String()}
+		step := Step{Stage: "setting", Subject: s.Name, Detail: s.Value, Layer: fmt.Sprint(s.Origin)}
 		if s.Layer == policy.GroupLayer && s.Group != e.matchedName() {
 			step.Layer = "context " + s.Group
 		}
@@ -81,7 +82,7 @@ func (e *evaluation) clamped(inForce policy.Shown) string {
 		}
 		written := e.policy.file.Groups[index].Settings.List()
 		if i := slices.IndexFunc(written, func(s policy.Shown) bool { return s.Name == inForce.Name }); i >= 0 {
-			return written[i].Origin.String() + " asks for " + written[i].Value
+			return fmt.Sprintf("%s asks for %s", written[i].Origin, written[i].Value)
 		}
 	}
 	return ""

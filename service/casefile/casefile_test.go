@@ -156,7 +156,7 @@ func TestMistakes(t *testing.T) {
 		{"c.yaml", "- {request: {}, want: {delayMs: [2, 1]}}", "[min, max]"},
 		{"c.yaml", "- {request: {retryAfter: 1, retry_after: 2}, want: {action: fail}}", "both of its names"},
 		{"c.yaml", "polcy: &p {retry: {}}\ncases: []", `did you mean "policy"?`},
-		{"c.yaml", "- {request: {routes: [{nmae: a}]}, want: {action: fail}}", `did you mean "name"?`},
+		{"c.yaml", "- {request: {routes: [{naem: a}]}, want: {action: fail}}", `did you mean "name"?`},
 		{"c.yaml", "- {request: {line: {admission: scuot}}, want: {action: fail}}", `did you mean "scout"?`},
 		{"c.yaml", "- {series: []}", "series is empty"},
 		{"c.yaml", "- {series: [{request: {}}]}", "nothing is wanted of the last failure"},
