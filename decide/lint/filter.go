@@ -105,14 +105,14 @@ func (b branch) covers(other branch) bool {
 	})
 }
 
-func soughtBody(m *policy.Match) bool { return m.Regex != nil || m.Path != nil }
+func readsBody(m *policy.Match) bool { return m.Regex != nil || m.Path != nil }
 
 var gaps = strings.NewReplacer(
 	"(?i)", "", ".*", " ", ".+", " ", ".?", " ", `\s*`, " ", `\s+`, " ", `\b`, "", "|", " ",
 )
 
-// soughtText is roughly what a match looks for in a body, as a provider would write it.
-func soughtText(m *policy.Match) string {
+// searchedText is roughly what a match looks for in a body, as a provider would write it.
+func searchedText(m *policy.Match) string {
 	text := strings.Join(m.Values, " ")
 	if m.Regex != nil {
 		text += " " + gaps.Replace(m.Regex.String())

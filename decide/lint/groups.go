@@ -92,7 +92,11 @@ func (c *checker) checkEndless(g *group) {
 		c.warnf(g.At, "%s retries permanent failures without limit; %s", g, g.Terms.LimitRetries)
 		return
 	}
-	if !g.selected || !c.spend(int64(len(c.groups))*layeringWork) {
+	if !g.selected {
+		return
+	}
+	withinBudget := c.spend(int64(len(c.groups)) * layeringWork)
+	if !withinBudget {
 		return
 	}
 	for _, below := range c.groups {

@@ -27,29 +27,33 @@ type reach struct {
 type kinds uint32
 
 const (
+	// Bit 0 is for the status alone, bit n for class n when transient, and bit n+permanentShift when permanent.
+	permanentShift = 16
+
 	byStatusAlone kinds = 1
 	allTransient  kinds = (1<<len(classify.ClassNames) - 2) &^ (1 << classify.Canceled)
-	allPermanent        = allTransient << 16
-	statusCount         = 1000
+	allPermanent        = allTransient << permanentShift
+
+	statusCount = 1000
 )
 
 func kindOf(class classify.Class, transient bool) kinds {
 	if transient {
 		return 1 << class
 	}
-	return 1 << class << 16
+	return 1 << class << permanentShift
 }
 
-// unusual holds the permanent failures of classes that are normally transient.
-var unusual = func() (set kinds) {
+// rarelyPermanent holds the permanent failures of classes that are normally transient.
+var rarelyPermanent = func() (set kinds) {
 	for class := classify.RateLimit; class.NormallyTransient(); class++ {
 		set |= kindOf(class, false)
 	}
 	return set
 }()
 
-// bareKinds holds what the classifier makes of each status when there is nothing else.
-var bareKinds = sync.OnceValue(func() (bare *[statusCount]kinds) {
+// kindByStatus holds what the classifier makes of each status when there is nothing else.
+var kindByStatus = sync.OnceValue(func() (bare *[statusCount]kinds) {
 	bare = new([statusCount]kinds)
 	for status := range uint32(statusCount) {
 		result := classify.Classify(&classify.Failure{Status: status}, time.Time{})
@@ -58,9 +62,9 @@ var bareKinds = sync.OnceValue(func() (bare *[statusCount]kinds) {
 	return bare
 })
 
-// withBare adds byStatusAlone to a set that holds what the status alone is read as.
-func withBare(set kinds, status uint32) kinds {
-	if set&bareKinds()[status] != 0 {
+// withStatusAlone adds byStatusAlone to a set that holds what the status alone is read as.
+func withStatusAlone(set kinds, status uint32) kinds {
+	if set&kindByStatus()[status] != 0 {
 		return set | byStatusAlone
 	}
 	return set
@@ -78,35 +82,35 @@ type matcher struct {
 }
 
 func newMatcher(g *group) *matcher {
-	m := g.Match
-	t := &matcher{group: g, filter: newFilter(m), statuses: m.Statuses, kinds: allTransient | allPermanent}
-	t.excludesShown = g.Exclusion() == policy.ExcludesShownPermanent
-	if m.Statuses == nil {
-		t.statuses = []policy.StatusRange{{Min: 0, Max: 0}, {Min: 100, Max: statusCount - 1}}
+	match := g.Match
+	m := &matcher{group: g, filter: newFilter(match), statuses: match.Statuses, kinds: allTransient | allPermanent}
+	m.excludesShown = g.Exclusion() == policy.ExcludesShownPermanent
+	if match.Statuses == nil {
+		m.statuses = []policy.StatusRange{{Min: 0, Max: 0}, {Min: 100, Max: statusCount - 1}}
 	}
-	if m.Classes != nil {
+	if match.Classes != nil {
 		var listed kinds
-		for _, class := range m.Classes {
+		for _, class := range match.Classes {
 			listed |= kindOf(class, true) | kindOf(class, false)
 		}
-		t.kinds &= listed
+		m.kinds &= listed
 	}
 	switch {
-	case g.Exclusion() == policy.ExcludesPermanent, m.Transient != nil && *m.Transient:
-		t.kinds &= allTransient
-	case m.Transient != nil:
-		t.kinds &= allPermanent
+	case g.Exclusion() == policy.ExcludesPermanent, match.Transient != nil && *match.Transient:
+		m.kinds &= allTransient
+	case match.Transient != nil:
+		m.kinds &= allPermanent
 	}
-	if text := soughtText(m); text != "" {
-		failure := classify.Failure{Status: cmp.Or(t.statuses[0].Min, 500), Body: text}
+	if text := searchedText(match); text != "" {
+		failure := classify.Failure{Status: cmp.Or(m.statuses[0].Min, 500), Body: text}
 		result := classify.Classify(&failure, time.Time{})
-		t.forPermanent = result.Recognized && !result.Transient
+		m.forPermanent = result.Recognized && !result.Transient
 	}
-	return t
+	return m
 }
 
-func (t *matcher) eachStatus(yield func(uint32) bool) {
-	for _, r := range t.statuses {
+func (m *matcher) eachStatus(yield func(uint32) bool) {
+	for _, r := range m.statuses {
 		for status := r.Min; status <= r.Max; status++ {
 			if !yield(status) {
 				return
@@ -116,9 +120,9 @@ func (t *matcher) eachStatus(yield func(uint32) bool) {
 }
 
 // takes returns the kinds that match at one of the matcher's statuses.
-func (t *matcher) takes(status uint32) kinds {
-	set := withBare(t.kinds, status)
-	if t.excludesShown && policy.LooksTransient(status) {
+func (m *matcher) takes(status uint32) kinds {
+	set := withStatusAlone(m.kinds, status)
+	if m.excludesShown && policy.LooksTransient(status) {
 		set &^= allPermanent
 	}
 	return set
@@ -127,13 +131,13 @@ func (t *matcher) takes(status uint32) kinds {
 // meant returns the kinds that the match is evidently written for. A group for a
 // 500 with some text in it is hidden by an earlier one for 5xx, though a 500 that
 // is shown to be permanent would still get through.
-func (t *matcher) meant(status uint32) kinds {
-	switch m := t.Match; {
-	case m.Transient != nil || t.forPermanent:
-	case m.Classes != nil:
-		return withBare((allTransient|allPermanent)&^unusual, status)
-	case m.Statuses == nil || bareKinds()[status]&allTransient != 0:
-		return withBare(allTransient, status)
+func (m *matcher) meant(status uint32) kinds {
+	switch match := m.Match; {
+	case match.Transient != nil || m.forPermanent: // The match says what it is for.
+	case match.Classes != nil:
+		return withStatusAlone((allTransient|allPermanent)&^rarelyPermanent, status)
+	case match.Statuses == nil || kindByStatus()[status]&allTransient != 0:
+		return withStatusAlone(allTransient, status)
 	}
 	return ^kinds(0)
 }
@@ -146,31 +150,32 @@ func (c *checker) findReach() {
 		if g.Match == nil {
 			continue
 		}
-		t := newMatcher(g)
-		g.onlyCanceled = t.kinds == 0
-		if !c.spend(t.size() * sizeAbove) {
+		m := newMatcher(g)
+		g.onlyCanceled = m.kinds == 0
+		withinBudget := c.spend(m.size() * sizeAbove)
+		if !withinBudget {
 			return
 		}
-		reached := t.follow(above)
+		reached := m.follow(above)
 		// A group that ends by itself is meant to stand before the others for a time.
 		if reached && g.Until.IsZero() {
-			above = append(above, t)
-			sizeAbove += t.size()
+			above = append(above, m)
+			sizeAbove += m.size()
 		}
 	}
 }
 
-// follow takes what the groups above match from what t matches, and records what
+// follow takes what the groups above match from what m matches, and records what
 // is left. It reports whether anything is.
-func (t *matcher) follow(above []*matcher) (reached bool) {
+func (m *matcher) follow(above []*matcher) (reached bool) {
 	var left [statusCount]kinds
-	for status := range t.eachStatus {
-		left[status] = t.takes(status)
+	for status := range m.eachStatus {
+		left[status] = m.takes(status)
 	}
 	var shadowing []*group
 	catchAll := false
 	for _, earlier := range above {
-		if !earlier.covers(&t.filter) {
+		if !earlier.covers(&m.filter) {
 			continue
 		}
 		took := earlier.takeFrom(&left)
@@ -179,29 +184,29 @@ func (t *matcher) follow(above []*matcher) (reached bool) {
 		}
 		shadowing = append(shadowing, earlier.group)
 		// Only permanent failures can be meant by repeating a broad match with an action.
-		broad := t.Match.Statuses == nil && t.Match.Classes == nil
-		if broad && earlier.Exclusion() == policy.ExcludesPermanent && t.covers(&earlier.filter) {
+		broad := m.Match.Statuses == nil && m.Match.Classes == nil
+		if broad && earlier.Exclusion() == policy.ExcludesPermanent && m.covers(&earlier.filter) {
 			catchAll = true
 		}
 	}
 	hidden := true
-	for status := range t.eachStatus {
+	for status := range m.eachStatus {
 		reached = reached || left[status] != 0
-		hidden = hidden && left[status]&t.meant(status) == 0
-		t.permanent = t.permanent || left[status]&t.permanentKinds(status) != 0
+		hidden = hidden && left[status]&m.meant(status) == 0
+		m.permanent = m.permanent || left[status]&m.permanentKinds(status) != 0
 	}
 	if hidden && (!reached || !catchAll) {
-		t.hiddenBy, t.leftPermanent = shadowing, reached
+		m.hiddenBy, m.leftPermanent = shadowing, reached
 	}
-	t.rateLimits = left[429]&kindOf(classify.RateLimit, true) != 0 && !t.Match.Probes()
+	m.rateLimits = left[429]&kindOf(classify.RateLimit, true) != 0 && !m.Match.Probes()
 	return reached
 }
 
-// takeFrom removes what t matches, and reports whether there was any.
-func (t *matcher) takeFrom(left *[statusCount]kinds) (took bool) {
-	for status := range t.eachStatus {
+// takeFrom removes what m matches, and reports whether there was any.
+func (m *matcher) takeFrom(left *[statusCount]kinds) (took bool) {
+	for status := range m.eachStatus {
 		if left[status] != 0 {
-			taken := left[status] & t.takes(status)
+			taken := left[status] & m.takes(status)
 			left[status] &^= taken
 			took = took || taken != 0
 		}
@@ -211,13 +216,13 @@ func (t *matcher) takeFrom(left *[statusCount]kinds) (took bool) {
 
 // permanentKinds returns the permanent failures that the match may well meet. Of
 // the normally transient classes, only transport often is one: a bad certificate.
-func (t *matcher) permanentKinds(status uint32) kinds {
-	set := allPermanent &^ unusual
+func (m *matcher) permanentKinds(status uint32) kinds {
+	set := allPermanent &^ rarelyPermanent
 	if status == 0 {
 		set |= kindOf(classify.Transport, false)
 	}
-	if soughtBody(t.Match) {
-		set &= t.meant(status)
+	if readsBody(m.Match) {
+		set &= m.meant(status)
 	}
 	return set
 }

@@ -81,7 +81,8 @@ func (c *checker) checkUnused() {
 // when another group overrides g, or g another. In doubt it says yes.
 func (c *checker) usedInLayers(g *group, name string) bool {
 	uses := func(below, top *group) bool {
-		if !c.spend(layeringWork) {
+		withinBudget := c.spend(layeringWork)
+		if !withinBudget {
 			return true
 		}
 		if below.Match == nil || !below.resolved.Retries() {

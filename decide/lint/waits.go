@@ -26,7 +26,7 @@ func (c *checker) checkRateLimits(g *group) {
 	if !g.rateLimits || !s.Retries() || meansToBeQuick || untouchedBuiltin {
 		return
 	}
-	if soughtBody(g.Match) && !perMinute.MatchString(soughtText(g.Match)) {
+	if readsBody(g.Match) && !perMinute.MatchString(searchedText(g.Match)) {
 		return
 	}
 	at, longer, higher := g.At, g.Terms.WaitLonger, g.Terms.ObeyLongHints

@@ -21,7 +21,9 @@ func readDoc(t *testing.T, name string) string {
 func TestManualHasEverySettingAndItsDefault(t *testing.T) {
 	manual := readDoc(t, "policy.md")
 	for _, key := range settingKeys {
-		row := regexp.MustCompile("(?m)^\\| [^|]*`" + key.name + "`[^|]*\\|([^|]*)\\|").FindStringSubmatch(manual)
+		// A row starts with one setting or two, and its next cell is the default.
+		pattern := "(?m)^\\| (?:`\\w+`, )?`" + key.name + "`(?:, `\\w+`)? \\|([^|]*)\\|"
+		row := regexp.MustCompile(pattern).FindStringSubmatch(manual)
 		value, origin := key.get(&defaults)
 		switch {
 		case row == nil:

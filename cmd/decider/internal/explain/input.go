@@ -98,7 +98,8 @@ func readHead(text string, req *request) string {
 		if strings.TrimSpace(line) == "" {
 			return rest
 		}
-		if !addHeader(req, line) {
+		isHeader := addHeader(req, line)
+		if !isHeader {
 			return text // pasted without its blank line
 		}
 		text = rest

@@ -68,7 +68,8 @@ func (f *requestFlags) applyTo(cmd *cobra.Command, req *request) error {
 	})
 
 	for _, header := range f.headers {
-		if !addHeader(req, header) {
+		isHeader := addHeader(req, header)
+		if !isHeader {
 			return cli.Usagef("--header %q is not NAME: VALUE", header)
 		}
 	}
