@@ -1,16 +1,44 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, misspell, nolintlint, revive, unconvert, unparam]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, lll, misspell, nolintlint, revive, unconvert, unparam]
   settings:
+    lll: {line-length: 120, tab-width: 4}
     depguard:
       rules:
-        # The engine is a pure function that any Go program can import.
+        # Imports run one way: cmd, clients, service, decide, internal.
+        clients:
+          files: ["${config-path}/clients/**"]
+          deny:
+            - &cmd {pkg: github.com/retry-decider/decider/cmd, desc: nothing imports cmd}
+        service:
+          files: ["${config-path}/service/**"]
+          deny:
+            - *cmd
+            - &clients {pkg: github.com/retry-decider/decider/clients, desc: only cmd imports clients}
+        decide:
+          files: ["${config-path}/decide/**"]
+          deny:
+            - *cmd
+            - *clients
+            - &service {pkg: github.com/retry-decider/decider/service, desc: only cmd and clients import service}
+        internal:
+          files: ["${config-path}/internal/**"]
+          deny:
+            - *cmd
+            - *clients
+            - *service
+            - {pkg: github.com/retry-decider/decider/decide, desc: internal knows nothing of decisions}
+        # The engine is a function of its arguments, which any Go program can import.
         engine:
+<<<<<<< HEAD
           files: ["**/decide/**", "!**/cmd/**", "!$test"]
+=======
+          files: ["${config-path}/decide/**", "!$test"]
+>>>>>>> 7a99570 (Have the linter hold the import order and the line length)
           deny:
             - {pkg: github.com/retry-decider/decider/gen, desc: the engine knows no generated types}
-            - {pkg: github.com/retry-decider/decider/service, desc: imports run from cmd to service to decide}
+            - {pkg: github.com/retry-decider/decider/decide/lint, desc: deciding needs no warnings}
             - {pkg: google.golang.org, desc: the engine knows no gRPC}
             - {pkg: github.com/prometheus, desc: the engine keeps no metrics}
             - {pkg: log, desc: the engine does not log}
@@ -21,6 +49,9 @@ linters:
             - {pkg: gopkg.in/yaml.v3, desc: internal/yamldoc guards against this library's traps}
   exclusions:
     presets: [std-error-handling]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
 formatters:
   enable: [gofmt, goimports]
   settings:

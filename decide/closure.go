@@ -31,7 +31,7 @@ func (e *evaluation) closeLine(v *lineVerdict, next routeChoice) {
 	// Without the line, a closure only steers calls to other routes and holds none.
 	if e.usesLine() {
 		closure.WaitLimit = e.policy.waitLimit(e.matchedIndex)
-		closure.ContextLimits = e.policy.contextLimits
+		closure.ContextLimits = e.contextLimits()
 	}
 	if next.diverts {
 		closure.DivertMs = max(saturated(e.coolDownMs(v.memory.strikes)), closure.HoldMs)
@@ -84,10 +84,27 @@ func (p *Policy) waitLimit(group int) WaitLimit {
 	return limit
 }
 
+// groupLimit is a context's limit on waiting, and the group that sets it.
+type groupLimit struct {
+	ContextLimit
+	group *policy.Group
+}
+
+// contextLimits returns the limits of the context groups whose until has not passed.
+func (e *evaluation) contextLimits() []ContextLimit {
+	var limits []ContextLimit
+	for _, limit := range e.policy.contextLimits {
+		if !limit.group.Expired(e.now) {
+			limits = append(limits, limit.ContextLimit)
+		}
+	}
+	return limits
+}
+
 // newContextLimits lists the context values whose groups wait less than others, or not at all.
 // A new call has not failed yet, so its client needs these to know how long it may be held.
-func newContextLimits(f *policy.File, index contextIndex) []ContextLimit {
-	var limits []ContextLimit
+func newContextLimits(f *policy.File, index contextIndex) []groupLimit {
+	var limits []groupLimit
 	for _, key := range f.Context {
 		for _, choice := range key.Choices {
 			group, exists := index[key.Key].groups[choice.Values[0]]
@@ -96,7 +113,8 @@ func newContextLimits(f *policy.File, index contextIndex) []ContextLimit {
 			}
 			limit := selectedWaitLimit(f, &f.Groups[group])
 			if limit.MaxWaitMs != math.MaxUint32 || limit.MaxElapsedMs != nil {
-				limits = append(limits, ContextLimit{Key: key.Key, Values: choice.Values, WaitLimit: limit})
+				forContext := ContextLimit{Key: key.Key, Values: choice.Values, WaitLimit: limit}
+				limits = append(limits, groupLimit{forContext, &f.Groups[group]})
 			}
 		}
 	}

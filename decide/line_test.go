@@ -166,13 +166,13 @@ func FuzzLineState(f *testing.F) {
 	f.Add("", uint32(50), uint32(1), uint32(24), uint32(3000), uint32(0), uint8(2), uint8(1))
 	f.Add("x", ^uint32(0), ^uint32(0), ^uint32(0), ^uint32(0), ^uint32(0), uint8(3), uint8(5))
 	f.Add("", ^uint32(0), uint32(0), uint32(9), uint32(1), uint32(0), uint8(2), uint8(4))
-	f.Fuzz(func(t *testing.T, memory string, sent, distance, waiting, sinceMs, closedMs uint32, admission, attempt uint8) {
+	f.Fuzz(func(t *testing.T, memory string, sent, distance, waiting, sinceMs, closedMs uint32, admitted, n uint8) {
 		state := decide.LineState{
 			Memory: memory, SentBefore: sent, FailedBefore: []uint32{1, 2, distance}, Waiting: waiting,
-			SinceClosedMs: sinceMs, ClosedMs: closedMs, AttemptMs: distance, Admission: decide.Admission(admission),
+			SinceClosedMs: sinceMs, ClosedMs: closedMs, AttemptMs: distance, Admission: decide.Admission(admitted),
 		}
 		for range 4 {
-			d := onLine(t, decide.Request{Status: 429, RetryAfter: "3", Attempt: uint32(attempt), Explain: true}, state)
+			d := onLine(t, decide.Request{Status: 429, RetryAfter: "3", Attempt: uint32(n), Explain: true}, state)
 			if d.Action == decide.Retry && (d.DelayMs < 3000 || d.DelayMs > d.MaxDelayMs) {
 				t.Fatalf("waits %d", d.DelayMs)
 			}
@@ -196,5 +196,24 @@ func TestALoneCallsBackoffDoesNotHoldNewCalls(t *testing.T) {
 	d := onLine(t, decide.Request{Status: 429, RetryAfter: "1", Attempt: 2}, decide.LineState{})
 	if d.DelayMs < 8000 || d.CloseLine.HoldMs != 1000 {
 		t.Errorf("waits %d and holds for %d", d.DelayMs, d.CloseLine.HoldMs)
+	}
+}
+
+func TestAClosureCarriesTheLimitsOfContextsInForce(t *testing.T) {
+	p, err := decide.Load("p.yaml", []byte(`retry:
+  errorPolicies:
+    - {name: chat, policy: {maxElapsedMs: 15000}}
+    - {name: incident, until: 2001-01-01, policy: {maxDelayMs: 1000}}
+  contextPolicies: {chat: chat, incident: incident}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := p.Decide(&decide.Request{Status: 429, RetryAfter: "30", Attempt: 1, Line: &decide.LineState{}}, now)
+	if err != nil {
+		t.Fatal(err)
+	}
+	limits := d.CloseLine.ContextLimits
+	if len(limits) != 1 || limits[0].Key != "chat" || *limits[0].MaxElapsedMs != 15_000 {
+		t.Errorf("got %+v", limits)
 	}
 }

@@ -20,8 +20,8 @@ type Policy struct {
 	resolved []policy.Settings // of each group, over base
 	index    index
 	context  contextIndex
-	// contextLimits goes with every closure of a line. Decisions share it, and must not change it.
-	contextLimits []ContextLimit
+	// contextLimits go with every closure of a line.
+	contextLimits []groupLimit
 }
 
 // Load compiles a policy file, or DeepSeek Harness settings, in YAML or JSON.

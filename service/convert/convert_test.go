@@ -34,8 +34,10 @@ func TestEnumsAgree(t *testing.T) {
 }
 
 func TestEveryFieldReachesTheEngine(t *testing.T) {
-	in, err := ParseRequest([]byte(`{"status":1,"body":"b","retry_after":"r","attempt":2,"context":{"c":"1"},"headers":{"h":"1"},
-		"error":"e","requestId":"i","provider":"p","model":"m","elapsedMs":3,"remainingMs":4,"outputStarted":true,"nonIdempotent":true,
+	in, err := ParseRequest([]byte(`{"status":1,"body":"b","retry_after":"r","attempt":2,
+		"context":{"c":"1"},"headers":{"h":"1"},
+		"error":"e","requestId":"i","provider":"p","model":"m","elapsedMs":3,"remainingMs":4,
+		"outputStarted":true,"nonIdempotent":true,
 		"circuitOpen":true,"waiting":5,"recentAttempts":6,"recentFailures":7,"explain":true,"history":"h","route":"n",
 		"line":{"memory":"m","waiting":1,"failedBefore":[2],"sentBefore":3,"sinceClosedMs":4,"closedMs":5,
 			"admission":"ADMISSION_PACED","underWay":true,"attemptMs":6},
@@ -45,10 +47,11 @@ func TestEveryFieldReachesTheEngine(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := decide.Request{
-		Status: 1, Body: "b", RetryAfter: "r", Attempt: 2, Context: map[string]string{"c": "1"}, Headers: map[string]string{"h": "1"},
-		Error: "e", RequestID: "i", Provider: "p", Model: "m", ElapsedMs: 3, RemainingMs: new(uint32(4)), OutputStarted: true,
-		NonIdempotent: true, CircuitOpen: true, Waiting: 5, RecentAttempts: 6, RecentFailures: 7, Explain: true,
-		History: "h", Route: "n",
+		Status: 1, Body: "b", RetryAfter: "r", Attempt: 2,
+		Context: map[string]string{"c": "1"}, Headers: map[string]string{"h": "1"},
+		Error: "e", RequestID: "i", Provider: "p", Model: "m", ElapsedMs: 3, RemainingMs: new(uint32(4)),
+		OutputStarted: true, NonIdempotent: true, CircuitOpen: true, Waiting: 5, RecentAttempts: 6, RecentFailures: 7,
+		Explain: true, History: "h", Route: "n",
 		Line: &decide.LineState{
 			Memory: "m", Waiting: 1, FailedBefore: []uint32{2}, SentBefore: 3, SinceClosedMs: 4, ClosedMs: 5,
 			Admission: decide.AdmittedPaced, UnderWay: true, AttemptMs: 6,
@@ -58,7 +61,9 @@ func TestEveryFieldReachesTheEngine(t *testing.T) {
 			HoldMs: 3, Origin: "o", CallersKey: true,
 		}},
 	}
-	if got := Request(in); !reflect.DeepEqual(got, want) || reflect.TypeOf(got).NumField() != in.ProtoReflect().Descriptor().Fields().Len() {
+	got := Request(in)
+	apiFields := in.ProtoReflect().Descriptor().Fields().Len()
+	if !reflect.DeepEqual(got, want) || reflect.TypeOf(got).NumField() != apiFields {
 		t.Errorf("got %+v", got)
 	}
 }

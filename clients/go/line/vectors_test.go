@@ -215,6 +215,7 @@ func TestVectorsAreCurrent(t *testing.T) {
 		}
 	}
 	if saved, err := os.ReadFile(vectorsPath); err != nil || !bytes.Equal(saved, text.Bytes()) {
-		t.Errorf("the line no longer behaves as %s says; if that is meant, run this test with -update (%v)", vectorsPath, err)
+		t.Errorf("the line no longer behaves as %s says; if that is meant, run this test with -update (%v)",
+			vectorsPath, err)
 	}
 }

@@ -39,12 +39,14 @@ func (f *flags) readCandidates(scenarios []Scenario) ([]Candidate, error) {
 			continue
 		}
 		for _, provider := range providers {
-			candidates = append(candidates, Candidate{name + "/" + provider, PolicyStrategy{Policy: p, Provider: provider}})
+			strategy := PolicyStrategy{Policy: p, Provider: provider}
+			candidates = append(candidates, Candidate{name + "/" + provider, strategy})
 		}
 	}
 	for _, name := range f.peers {
 		if peers[name] == nil {
-			return nil, cli.Usagef("no peer is called %q; %s", name, yamldoc.Suggest(name, slices.Sorted(maps.Keys(peers))))
+			known := slices.Sorted(maps.Keys(peers))
+			return nil, cli.Usagef("no peer is called %q; %s", name, yamldoc.Suggest(name, known))
 		}
 		candidates = append(candidates, Candidate{name, peers[name]})
 	}

@@ -3,6 +3,7 @@ package simulate
 import (
 	"math/rand/v2"
 	"slices"
+	"sort"
 	"time"
 )
 
@@ -59,7 +60,7 @@ func (w *window) refuses(now time.Duration, tokens int) (time.Duration, bool) {
 		return 0, false
 	}
 	if w.sliding {
-		last, _ := slices.BinarySearchFunc(w.charges, mustExpire, func(c charge, total int) int { return c.total - total })
+		last := sort.Search(len(w.charges), func(i int) bool { return w.charges[i].total >= mustExpire })
 		opened = now // A request that is larger than the whole limit never fits.
 		if last < len(w.charges) {
 			opened = w.charges[last].at

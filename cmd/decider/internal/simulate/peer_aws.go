@@ -95,8 +95,8 @@ func (a *awsClient) answered(c *call, refused *refusal) {
 // curve returns the rate that the time since the last throttle allows.
 func (a *awsClient) curve() float64 {
 	recovery := math.Cbrt(a.rateAtThrottle * (1 - awsDecrease) / awsCubicScale)
-	since := (a.fleet.now - a.throttledAt).Seconds()
-	return awsCubicScale*math.Pow(since-recovery, 3) + a.rateAtThrottle
+	past := (a.fleet.now - a.throttledAt).Seconds() - recovery
+	return awsCubicScale*past*past*past + a.rateAtThrottle
 }
 
 func (a *awsClient) measure() {

@@ -31,7 +31,8 @@ func ReadScenarios(name string, data []byte) ([]Scenario, error) {
 		scenarios = append(scenarios, readScenario(d, n))
 	}
 	if len(scenarios) == 0 && d.Err() == nil {
-		d.Errorf(yamldoc.Start, `the file has no scenarios; start from the output of "decider simulate --print-scenarios"`)
+		d.Errorf(yamldoc.Start,
+			`the file has no scenarios; start from the output of "decider simulate --print-scenarios"`)
 	}
 	return scenarios, d.Err()
 }
@@ -53,7 +54,8 @@ func readScenario(d *yamldoc.Doc, n *yamldoc.Node) Scenario {
 		s.Context[entry.Key], _ = d.Text(entry.Value, "a context value")
 	}
 	f.require("limits")
-	s.Routes = []Route{{Name: firstRouteName, Provider: f.text("provider"), Model: f.text("model"), Limits: readLimits(f)}}
+	first := Route{Name: firstRouteName, Provider: f.text("provider"), Model: f.text("model"), Limits: readLimits(f)}
+	s.Routes = []Route{first}
 	for _, item := range d.Items(f.keys["spareRoutes"], "spareRoutes") {
 		s.Routes = append(s.Routes, readSpareRoute(d, item, s.Routes))
 	}
@@ -102,7 +104,8 @@ func readLimits(f fields) []Limit {
 var limitKinds = []string{"window", "bucket", "concurrency", "outage", "random"}
 
 func readLimit(d *yamldoc.Doc, n *yamldoc.Node) Limit {
-	f := readFields(d, n, "a limit", append([]string{"status", "body", "retryAfter", "countsRefusals"}, limitKinds...)...)
+	keys := append([]string{"status", "body", "retryAfter", "countsRefusals"}, limitKinds...)
+	f := readFields(d, n, "a limit", keys...)
 	limit := Limit{
 		Status:         uint32(f.whole("status", 429, 100, 999)),
 		Body:           f.text("body"),
