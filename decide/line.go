@@ -12,6 +12,12 @@ const (
 	roomToFailure   = 7
 )
 
+// A client with so many successes in its RecentWindow has other calls.
+const (
+	activeSuccesses = 3  // although this one has been failing for some time
+	busySuccesses   = 10 // since one agent seldom makes so many
+)
+
 // lineVerdict is what a failure means for its line.
 type lineVerdict struct {
 	memory      lineMemory // for the closure, if there is one
@@ -63,7 +69,7 @@ func (e *evaluation) readLine() lineVerdict {
 	v.crowd = stillClosed || pattern.bunched
 	v.makesRoom = e.mayNeedRoom(v.memory.strikes) && e.othersAreCalling() && !pattern.background.explains(e.count)
 	v.closes = v.crowd || namesWaitForAll || v.makesRoom
-	v.stray = !v.closes && pattern.background.common() && state.SentBefore >= priorSends
+	v.stray = !v.closes && pattern.background.common() && e.recentSuccesses() >= busySuccesses
 	return v
 }
 
@@ -87,8 +93,11 @@ func (e *evaluation) waitIsForOneCall(earlier lineMemory, pattern failurePattern
 
 // othersAreCalling reports whether the client has other calls that could use up the limit.
 func (e *evaluation) othersAreCalling() bool {
-	const minSuccesses = 3 // Fewer could be this agent's own earlier calls.
-	return e.req.Line.Waiting > 0 || int64(e.req.RecentAttempts)-int64(e.req.RecentFailures) >= minSuccesses
+	return e.req.Line.Waiting > 0 || e.recentSuccesses() >= activeSuccesses
+}
+
+func (e *evaluation) recentSuccesses() int64 {
+	return int64(e.req.RecentAttempts) - int64(e.req.RecentFailures)
 }
 
 // mayNeedRoom reports whether the call has often met a rate limit that other calls got past.

@@ -130,13 +130,17 @@ func TestAWindowReopensQuicklyAndIsRemembered(t *testing.T) {
 }
 
 func TestASecondStrayIsRetriedQuickly(t *testing.T) {
-	second := decide.Request{Status: 503, Attempt: 2}
+	second := decide.Request{Status: 503, Attempt: 2, RecentAttempts: 50, RecentFailures: 4}
 	strays := decide.LineState{SentBefore: 100, FailedBefore: []uint32{20, 50, 80}}
 	if d := onLine(t, second, strays); d.MostDelayMs != 3200 || d.CloseLine != nil {
 		t.Errorf("among strays: %+v", d)
 	}
 	if d := onLine(t, second, decide.LineState{SentBefore: 100}); d.LeastDelayMs != 6000 {
-		t.Errorf("alone: %+v", d)
+		t.Errorf("with no other failure: %+v", d)
+	}
+	second.RecentAttempts = 6
+	if d := onLine(t, second, strays); d.LeastDelayMs != 6000 {
+		t.Errorf("with few calls getting through: %+v", d)
 	}
 }
 

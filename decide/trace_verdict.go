@@ -134,7 +134,8 @@ func (e *evaluation) traceLine(v *lineVerdict) {
 	case !e.usesLine():
 		e.tracef("line", "open", "only a transient failure beyond one request closes it, in a group with line: true")
 	default:
-		e.tracef("line", "open", "the failure may be a stray: too few other calls have failed, and it names no wait for all")
+		e.tracef("line", "open",
+			"the failure may be a stray: too few other calls have failed, and it names no wait for all")
 	}
 }
 
