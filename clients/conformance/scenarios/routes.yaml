@@ -181,6 +181,14 @@
       replies: [{error: no_credit}, {error: no_credit}, {}]
       expect: {status: 429, sent: [*main, *spare]}
 
+- name: an embedding keeps its model on the first route too
+  builtin: true
+  config: {routes: [{name: main, url: $FIRST, model: big}]}
+  steps:
+    - path: /v1/embeddings
+      call: {body: &embedding '{"model":"vectors-1","input":"Hi"}'}
+      expect: {status: 200, sent: [{body: *embedding}]}
+
 - name: a call that refers to state goes only to the account that holds it
   builtin: true
   config: *routes

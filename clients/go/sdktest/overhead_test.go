@@ -33,8 +33,9 @@ func BenchmarkOverhead(b *testing.B) {
 		} {
 			b.Run(sdk.name+"/"+size.name, func(b *testing.B) {
 				server := replay(b, sdk.path, size.stream, size.out)
-				asks := []ask{sdk.connect(server.URL, layer{}), sdk.connect(server.URL, layer{middleware: d.Middleware})}
-				compare(b, asks, strings.Repeat("Hello ", size.words), size.stream)
+				bare := sdk.connect(server.URL, layer{})
+				ours := sdk.connect(server.URL, layer{middleware: d.Middleware})
+				compare(b, []ask{bare, ours}, strings.Repeat("Hello ", size.words), size.stream)
 			})
 		}
 	}
@@ -51,12 +52,16 @@ func compare(b *testing.B, asks []ask, prompt string, stream bool) {
 			times[i] = append(times[i], time.Since(start))
 		}
 	}
-	median := func(ds []time.Duration) float64 { slices.Sort(ds); return ds[len(ds)/2].Seconds() * 1e6 }
-	bare, wrapped := median(times[0]), median(times[1])
+	bare, wrapped := medianMicroseconds(times[0]), medianMicroseconds(times[1])
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(bare, "bare-µs")
 	b.ReportMetric(wrapped-bare, "added-µs")
 	b.ReportMetric(100*(wrapped/bare-1), "overhead-%")
+}
+
+func medianMicroseconds(times []time.Duration) float64 {
+	slices.Sort(times)
+	return times[len(times)/2].Seconds() * 1e6
 }
 
 // replay serves the mock provider's answer, lengthened, without the mock's cost of recording requests.
@@ -65,7 +70,7 @@ func replay(b *testing.B, path string, stream bool, words int) *httptest.Server 
 	defer mock.Close()
 	var reply provider.Reply
 	if stream {
-		reply = steps(slices.Concat([]string{"open"}, slices.Repeat([]string{"text"}, words), []string{"close"})...)
+		reply.Stream = slices.Concat([]string{"open"}, slices.Repeat([]string{"text"}, words), []string{"close"})
 	}
 	response, err := http.Post(mock.Script(reply).URL+path, "", nil)
 	if err != nil {
@@ -82,7 +87,8 @@ func replay(b *testing.B, path string, stream bool, words int) *httptest.Server 
 		_, _ = io.Copy(io.Discard, r.Body)
 		w.Header().Set("Content-Type", contentType)
 		for _, part := range parts {
-			if fmt.Fprint(w, part); stream {
+			fmt.Fprint(w, part)
+			if stream {
 				w.(http.Flusher).Flush()
 			}
 		}

@@ -25,52 +25,99 @@ import (
 	"github.com/retry-decider/decider/internal/testbin"
 )
 
+// This module lacks the server's dependencies, so it cannot build the binary itself.
 var binary = flag.String("decider", "../../../bin/decider", "the decider binary")
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// layer is how an SDK is joined to the client. The zero value is the bare SDK.
+// layer is how an SDK is joined to the client. The zero value is the bare SDK, with no retries.
 type layer struct {
 	middleware openaioption.Middleware
 	transport  http.RoundTripper
 	sdkRetries int
+	sdkTimeout time.Duration // for each of the SDK's attempts
 }
 
-// ask sends a prompt through an SDK and returns the model's text.
-type ask func(ctx context.Context, prompt string, stream bool) (string, error)
-
-func openAI(url string, l layer) openai.Client {
-	options := []openaioption.RequestOption{openaioption.WithBaseURL(url), openaioption.WithAPIKey("key"), openaioption.WithMaxRetries(l.sdkRetries)}
-	if strings.HasPrefix(url, "http:") { // the benchmark's server, on loopback
+func openAI(url string, l layer) *openai.Client {
+	options := []openaioption.RequestOption{
+		openaioption.WithBaseURL(url),
+		openaioption.WithAPIKey("key"),
+		openaioption.WithMaxRetries(l.sdkRetries),
+		openaioption.WithHTTPClient(&http.Client{Transport: l.transport}),
+	}
+	if strings.HasPrefix(url, "http:") { // on loopback
 		options = append(options, openaioption.WithUnsafeAllowHTTP())
 	}
 	if l.middleware != nil {
 		options = append(options, openaioption.WithMiddleware(l.middleware))
 	}
-	return openai.NewClient(append(options, openaioption.WithHTTPClient(&http.Client{Transport: l.transport}))...)
+	if l.sdkTimeout > 0 {
+		options = append(options, openaioption.WithRequestTimeout(l.sdkTimeout))
+	}
+	return new(openai.NewClient(options...))
+}
+
+func claude(url string, l layer) *anthropic.Client {
+	options := []anthropicoption.RequestOption{
+		anthropicoption.WithBaseURL(url),
+		anthropicoption.WithAPIKey("key"),
+		anthropicoption.WithMaxRetries(l.sdkRetries),
+		anthropicoption.WithHTTPClient(&http.Client{Transport: l.transport}),
+	}
+	if l.middleware != nil {
+		options = append(options, anthropicoption.WithMiddleware(l.middleware))
+	}
+	if l.sdkTimeout > 0 {
+		options = append(options, anthropicoption.WithRequestTimeout(l.sdkTimeout))
+	}
+	return new(anthropic.NewClient(options...))
+}
+
+// ask sends a prompt through an SDK and returns the model's text.
+type ask func(ctx context.Context, prompt string, stream bool) (string, error)
+
+type sdk struct {
+	name, path string
+	connect    func(url string, l layer) ask
+}
+
+var sdks = []sdk{
+	{"openai-chat", "/chat/completions", chat},
+	{"openai-responses", "/responses", respond},
+	{"anthropic", "/v1/messages", messages},
 }
 
 func chat(url string, l layer) ask {
 	client := openAI(url, l)
 	return func(ctx context.Context, prompt string, stream bool) (string, error) {
-		params := openai.ChatCompletionNewParams{Model: "mock", Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(prompt)}}
+		params := openai.ChatCompletionNewParams{
+			Model:    "mock",
+			Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(prompt)},
+		}
 		if stream {
-			return collect(client.Chat.Completions.NewStreaming(ctx, params), func(c openai.ChatCompletionChunk) string { return c.Choices[0].Delta.Content })
+			return collect(client.Chat.Completions.NewStreaming(ctx, params), func(c openai.ChatCompletionChunk) string {
+				return first(c.Choices).Delta.Content
+			})
 		}
 		completion, err := client.Chat.Completions.New(ctx, params)
 		if err != nil {
 			return "", err
 		}
-		return completion.Choices[0].Message.Content, nil
+		return first(completion.Choices).Message.Content, nil
 	}
 }
 
 func respond(url string, l layer) ask {
 	client := openAI(url, l)
 	return func(ctx context.Context, prompt string, stream bool) (string, error) {
-		params := responses.ResponseNewParams{Model: "mock", Input: responses.ResponseNewParamsInputUnion{OfString: openai.String(prompt)}}
+		params := responses.ResponseNewParams{
+			Model: "mock",
+			Input: responses.ResponseNewParamsInputUnion{OfString: openai.String(prompt)},
+		}
 		if stream {
-			return collect(client.Responses.NewStreaming(ctx, params), func(e responses.ResponseStreamEventUnion) string { return e.Delta })
+			return collect(client.Responses.NewStreaming(ctx, params), func(e responses.ResponseStreamEventUnion) string {
+				return e.Delta
+			})
 		}
 		response, err := client.Responses.New(ctx, params)
 		if err != nil {
@@ -81,30 +128,42 @@ func respond(url string, l layer) ask {
 }
 
 func messages(url string, l layer) ask {
-	options := []anthropicoption.RequestOption{anthropicoption.WithBaseURL(url), anthropicoption.WithAPIKey("key"), anthropicoption.WithMaxRetries(l.sdkRetries)}
-	if l.middleware != nil {
-		options = append(options, anthropicoption.WithMiddleware(l.middleware))
-	}
-	client := anthropic.NewClient(append(options, anthropicoption.WithHTTPClient(&http.Client{Transport: l.transport}))...)
+	client := claude(url, l)
 	return func(ctx context.Context, prompt string, stream bool) (string, error) {
-		params := anthropic.MessageNewParams{Model: "mock", MaxTokens: 10, Messages: []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(prompt))}}
+		params := anthropic.MessageNewParams{
+			Model:     "mock",
+			MaxTokens: 10,
+			Messages:  []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(prompt))},
+		}
 		if stream {
-			return collect(client.Messages.NewStreaming(ctx, params), func(e anthropic.MessageStreamEventUnion) string { return e.Delta.Text })
+			return collect(client.Messages.NewStreaming(ctx, params), func(e anthropic.MessageStreamEventUnion) string {
+				return e.Delta.Text
+			})
 		}
 		message, err := client.Messages.New(ctx, params)
 		if err != nil {
 			return "", err
 		}
-		return message.Content[0].Text, nil
+		return first(message.Content).Text, nil
 	}
 }
 
-func collect[T any](stream interface {
+// first returns the zero value for an empty list, which is what a bare SDK makes of an error inside a 200.
+func first[T any](items []T) (item T) {
+	if len(items) > 0 {
+		item = items[0]
+	}
+	return item
+}
+
+type eventStream[T any] interface {
 	io.Closer
 	Next() bool
 	Current() T
 	Err() error
-}, textOf func(T) string) (string, error) {
+}
+
+func collect[T any](stream eventStream[T], textOf func(T) string) (string, error) {
 	defer stream.Close()
 	var text strings.Builder
 	for stream.Next() {
@@ -112,13 +171,6 @@ func collect[T any](stream interface {
 	}
 	return text.String(), stream.Err()
 }
-
-type sdk struct {
-	name, path string
-	connect    func(url string, l layer) ask
-}
-
-var sdks = []sdk{{"openai-chat", "/chat/completions", chat}, {"openai-responses", "/responses", respond}, {"anthropic", "/messages", messages}}
 
 // statusOf returns the status in an SDK's own typed error, or 0.
 func statusOf(err error) int {
@@ -136,7 +188,13 @@ func start(t *testing.T, config retrydecider.Config) (*provider.Server, *retryde
 	cmd := exec.Command(*binary, "serve", "--listen", "127.0.0.1:0", "--http-listen", "off",
 		"--policy", "../../conformance/policy.yaml")
 	cmd.Env = testbin.Environ()
-	config.Addr, config.Timeout = testbin.Start(t, cmd).GRPC, 15*time.Second
+	config.Addr, config.Timeout = testbin.Start(t, cmd).GRPC, testbin.Patience
+	mock := provider.StartTLS()
+	t.Cleanup(mock.Close)
+	return mock, newDecider(t, config)
+}
+
+func newDecider(t *testing.T, config retrydecider.Config) *retrydecider.Decider {
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
 	}
@@ -144,7 +202,6 @@ func start(t *testing.T, config retrydecider.Config) (*provider.Server, *retryde
 	if err != nil {
 		t.Fatal(err)
 	}
-	mock := provider.StartTLS()
-	t.Cleanup(func() { _ = d.Close(); mock.Close() })
-	return mock, d
+	t.Cleanup(func() { _ = d.Close() })
+	return d
 }
