@@ -34,8 +34,9 @@ func status(code int, header ...string) provider.Reply {
 	return reply
 }
 
-func halfAnswer(end string) provider.Reply {
-	return provider.Reply{Stream: []string{`{"id":"`, end}, Headers: map[string]string{"content-type": "application/json"}}
+func halfAnswer() provider.Reply {
+	headers := map[string]string{"content-type": "application/json"}
+	return provider.Reply{Stream: []string{`{"id":"`, "reset"}, Headers: headers}
 }
 
 var faults = []fault{
@@ -57,7 +58,7 @@ var faults = []fault{
 	{"reset", provider.Reply{Fault: "reset"}, anyKind, unknown},
 	{"hang", provider.Reply{Fault: "pause"}, anyKind, hung},
 
-	{"answer that breaks off", halfAnswer("reset"), plain, unknown},
+	{"answer that breaks off", halfAnswer(), plain, unknown},
 	{"blank 200", provider.Reply{Body: " "}, inference, unknown},
 	{"overload inside a 200", provider.Reply{Error: "overloaded", Status: 200}, inference, unknown},
 	{"error event", steps("open", "error"), streamed, unknown},

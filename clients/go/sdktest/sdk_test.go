@@ -45,7 +45,7 @@ func openAI(url string, l layer) *openai.Client {
 		openaioption.WithMaxRetries(l.sdkRetries),
 		openaioption.WithHTTPClient(&http.Client{Transport: l.transport}),
 	}
-	if strings.HasPrefix(url, "http:") { // on loopback
+	if strings.HasPrefix(url, "http:") { // The SDK then ignores the transport, so only the benchmark does without TLS.
 		options = append(options, openaioption.WithUnsafeAllowHTTP())
 	}
 	if l.middleware != nil {
@@ -95,9 +95,8 @@ func chat(url string, l layer) ask {
 			Messages: []openai.ChatCompletionMessageParamUnion{openai.UserMessage(prompt)},
 		}
 		if stream {
-			return collect(client.Chat.Completions.NewStreaming(ctx, params), func(c openai.ChatCompletionChunk) string {
-				return first(c.Choices).Delta.Content
-			})
+			textOf := func(c openai.ChatCompletionChunk) string { return first(c.Choices).Delta.Content }
+			return collect(client.Chat.Completions.NewStreaming(ctx, params), textOf)
 		}
 		completion, err := client.Chat.Completions.New(ctx, params)
 		if err != nil {
@@ -115,9 +114,8 @@ func respond(url string, l layer) ask {
 			Input: responses.ResponseNewParamsInputUnion{OfString: openai.String(prompt)},
 		}
 		if stream {
-			return collect(client.Responses.NewStreaming(ctx, params), func(e responses.ResponseStreamEventUnion) string {
-				return e.Delta
-			})
+			textOf := func(e responses.ResponseStreamEventUnion) string { return e.Delta }
+			return collect(client.Responses.NewStreaming(ctx, params), textOf)
 		}
 		response, err := client.Responses.New(ctx, params)
 		if err != nil {
@@ -136,9 +134,8 @@ func messages(url string, l layer) ask {
 			Messages:  []anthropic.MessageParam{anthropic.NewUserMessage(anthropic.NewTextBlock(prompt))},
 		}
 		if stream {
-			return collect(client.Messages.NewStreaming(ctx, params), func(e anthropic.MessageStreamEventUnion) string {
-				return e.Delta.Text
-			})
+			textOf := func(e anthropic.MessageStreamEventUnion) string { return e.Delta.Text }
+			return collect(client.Messages.NewStreaming(ctx, params), textOf)
 		}
 		message, err := client.Messages.New(ctx, params)
 		if err != nil {
