@@ -32,7 +32,11 @@ func holdBody(r *http.Request, budget *semaphore.Weighted) (taken int64, err err
 		room = r.ContentLength + 1
 	}
 	var body []byte
-	for room > 0 && budget.TryAcquire(room) {
+	for room > 0 {
+		fits := budget.TryAcquire(room)
+		if !fits {
+			break
+		}
 		taken += room
 		body, err = readMore(r.Body, body, int(room))
 		if errors.Is(err, io.EOF) {

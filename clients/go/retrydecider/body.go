@@ -47,6 +47,7 @@ func checkResponse(response *http.Response, request dialect.RequestInfo, wholeSt
 
 	switch {
 	case check.Verdict() == dialect.Failed:
+		body.errorData = check.Body()
 		return body, &Failure{Status: response.StatusCode, Header: response.Header, Body: check.Body()}
 	case body.broken() != nil && !body.hasOutput:
 		return body, &Failure{Status: response.StatusCode, Header: response.Header, Err: body.err}
@@ -89,7 +90,8 @@ type checkedBody struct {
 	err   error        // what the application gets after the held bytes, once that is known
 
 	isStream  bool
-	hasOutput bool // the check had stopped holding before the body ended
+	hasOutput bool   // the check had stopped holding before the body ended
+	errorData string // the answer, or the event's data, that showed a failure inside a 2xx
 }
 
 func newCheckedBody(response *http.Response, check *dialect.ResponseCheck) *checkedBody {
@@ -183,6 +185,17 @@ func (b *checkedBody) keepOnlyHeld(response *http.Response) {
 	if response.ContentLength != int64(b.held.Len()) {
 		forgetLength(response)
 	}
+}
+
+// keepOnlyErrorData makes a failed stream into the JSON of its error event, which is what an SDK reads an error from.
+func (b *checkedBody) keepOnlyErrorData(response *http.Response) {
+	b.keepOnlyHeld(response)
+	b.held.Reset()
+	b.held.WriteString(b.errorData)
+	b.err = io.EOF
+	forgetLength(response)
+	response.Header.Del("Content-Encoding")
+	response.Header.Set("Content-Type", "application/json")
 }
 
 func (b *checkedBody) Read(p []byte) (int, error) {

@@ -2,7 +2,6 @@ package retrydecider
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -56,7 +55,7 @@ func (c *call) run(w work) (*Decision, error) {
 		defer c.ticket.close()
 	}
 	var decision Decision
-	keptFrom := -1
+	keptFrom := -1 // the destination that gave the result that is kept
 	for c.Number = 1; ; c.Number++ {
 		if err := c.awaitTurn(decision); err != nil {
 			return nil, err
@@ -66,7 +65,8 @@ func (c *call) run(w work) (*Decision, error) {
 			return nil, refusal
 		}
 		if refusal != nil {
-			return new(refuse(decision, deciderv1.Reason_REASON_CIRCUIT_OPEN, "the BeforeRequest hook refused the retry")), nil
+			const message = "the BeforeRequest hook refused the retry"
+			return new(refuse(decision, deciderv1.Reason_REASON_CIRCUIT_OPEN, message)), nil
 		}
 
 		failure := w.attempt()
@@ -83,14 +83,15 @@ func (c *call) run(w work) (*Decision, error) {
 
 		// A decision of the client's own cannot compare routes' errors, so it replaces only the same route's.
 		ownDecision := decision.PolicyVersion == ""
-		if !c.canMove || keptFrom < 0 || decision.KeepError || (ownDecision && keptFrom == c.current) {
+		keep := !c.canMove || keptFrom < 0 || decision.KeepError || (ownDecision && keptFrom == c.current)
+		if keep {
 			w.keep()
 			keptFrom = c.current
-			if !decision.Retry() {
-				return &decision, nil
-			}
 		}
-		w.release()
+		// The result that ends the call stays open, so that the application can read all of it.
+		if decision.Retry() || !keep {
+			w.release()
+		}
 		if !decision.Retry() {
 			return &decision, nil
 		}
@@ -175,96 +176,6 @@ func (c *call) succeeded() {
 	}
 	c.count(true)
 	c.onSuccess()
-}
-
-// count counts an attempt and, if it was a retry, reports its outcome.
-func (c *call) count(success bool) {
-	c.counters.Of(c.Provider).Record(time.Now(), !success)
-	if c.retried != nil {
-		c.retried.Success = success
-		_, _ = c.engine.Report(c.ctx, c.retried) // reports feed only metrics
-		c.retried = nil
-	}
-}
-
-// failed gets the decision about a failed attempt, and applies it to the lines.
-func (c *call) failed(failure *Failure) (decision Decision, err error) {
-	if canceled(c.ctx) {
-		return Decision{}, c.ctx.Err()
-	}
-	if inner, ok := DecisionOf(failure.Err); ok {
-		return inner, nil
-	}
-	c.count(false)
-	var lineState *deciderv1.LineState
-	if c.usesLines {
-		lineState = c.ticket.failed()
-		defer func() {
-			closure := decision.GetCloseLine()
-			c.ticket.decided(closure, c.indexesOf(closure.GetOtherRoutes()))
-		}()
-	}
-	failure.Attempt, failure.Elapsed = c.Number, time.Since(c.began)
-	failure.OutputStarted, failure.History = c.OutputStarted, c.history
-	c.onError(failure)
-	if c.ctx.Err() != nil {
-		decision = refuse(Decision{}, deciderv1.Reason_REASON_DEADLINE, "the context is done")
-		decision.CallerMayRetry = c.sdkTimeout && !c.NonIdempotent && !failure.CircuitOpen
-		return decision, nil
-	}
-	return c.ask(failure, lineState)
-}
-
-func (c *call) ask(failure *Failure, lineState *deciderv1.LineState) (Decision, error) {
-	request := newRequest(c.Options, failure, c.waitDeadline())
-	request.Waiting, request.RecentAttempts, request.RecentFailures = c.counters.Of(c.Provider).Read(time.Now())
-	request.Line = lineState
-	if c.canMove {
-		request.Route, request.Routes = c.Route.Name, c.describeRoutes()
-	}
-	decision, err := c.decide(c.ctx, request, failure)
-	if err != nil {
-		return Decision{}, err
-	}
-	c.history = decision.History
-	switch {
-	case decision.Retry() && c.oneShot:
-		return refuse(decision, deciderv1.Reason_REASON_UNSAFE_REPLAY, c.oneShotMessage()), nil
-	case decision.CallerDeadline:
-		decision.CallerMayRetry = c.sdkTimeout || c.limitedByOption()
-	case decision.Retry() && !decision.StandIn:
-		c.retried = &deciderv1.ReportRequest{
-			RequestId: request.RequestId, Attempt: request.Attempt, Status: request.Status,
-			Provider: request.Provider, Model: request.Model, Group: decision.Group, DelayMs: decision.DelayMs,
-		}
-	}
-	return decision, nil
-}
-
-func (c *call) oneShotMessage() string {
-	if c.Proxied {
-		return "the request's body was too large to hold, so it cannot be sent again"
-	}
-	return "the request's body cannot be sent again; set its GetBody"
-}
-
-// describeRoutes lists the call's routes for the decider, with no key and no URL.
-func (c *call) describeRoutes() []*deciderv1.Route {
-	routes := make([]*deciderv1.Route, len(c.destinations))
-	for i, d := range c.destinations {
-		first := slices.IndexFunc(c.destinations, func(other destination) bool { return other.account == d.account })
-		routes[i] = &deciderv1.Route{
-			Name:          d.route.Name,
-			Provider:      clip(d.provider, maxName),
-			Model:         clip(d.model, maxName),
-			Origin:        clip(d.origin, maxName),
-			Account:       fmt.Sprint("a", first),
-			ContextTokens: uint32(d.route.ContextTokens),
-			CallersKey:    c.Proxied && d.callersKey,
-		}
-	}
-	c.ticket.describe(routes)
-	return routes
 }
 
 // sleep waits out a retry's delay.

@@ -16,8 +16,8 @@ type Decision struct {
 	*deciderv1.DecideResponse
 	// StandIn says that the decider gave no answer, and the stand-in rule decided.
 	StandIn bool
-	// CallerMayRetry says that only an SDK's own timeout, or [Options.WaitLimit], ended
-	// the call. The SDK is then left free to retry it.
+	// CallerMayRetry says that the policy would have retried, and only an SDK's own timeout, [Options.WaitLimit]
+	// or a body too large for a proxy to hold ended the call. The SDK is then left free to retry it.
 	CallerMayRetry bool
 }
 

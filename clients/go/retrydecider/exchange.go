@@ -105,7 +105,12 @@ func (e *exchange) attempt() *Failure {
 
 	var failure *Failure
 	e.latest.response = response
-	e.latest.body, failure = checkResponse(response, e.info, e.WholeStreams)
+	if response.StatusCode/100 == 3 && e.isAtAnotherOrigin() {
+		// The application would follow this redirect with its own credentials.
+		e.latest.body, failure = readError(response)
+	} else {
+		e.latest.body, failure = checkResponse(response, e.info, e.WholeStreams)
+	}
 	switch {
 	case failure == nil:
 		e.rememberAnswer()
@@ -144,7 +149,10 @@ func (e *exchange) release() {
 
 // isCut reports whether the result is a 2xx that broke off before it showed an answer or an error.
 func (r result) isCut() bool {
-	return r.response != nil && r.response.StatusCode < http.StatusBadRequest && r.body.broken() != nil
+	if r.response == nil || r.response.StatusCode >= http.StatusBadRequest {
+		return false
+	}
+	return r.body.broken() != nil && r.body.errorData == ""
 }
 
 // giveUp returns the result that was kept, with the decision that ended the call.
@@ -162,10 +170,10 @@ func (e *exchange) giveUp(decision Decision) (*http.Response, error) {
 		inner.gaveUp.Store(&decision)
 	}
 	if response.StatusCode < http.StatusBadRequest && !kept.isCut() {
-		// An SDK would make an empty success of the error, and a stream might stay open after it.
+		// An SDK would make an empty success of the error.
 		response.StatusCode, response.Status = http.StatusBadGateway, "502 Bad Gateway"
 		if kept.body.isStream {
-			kept.body.keepOnlyHeld(response)
+			kept.body.keepOnlyErrorData(response)
 		}
 	}
 	if kept.body.broken() != nil {

@@ -22,10 +22,11 @@ func (e *exchange) findDestinations(body []byte) {
 
 	// A compressed body cannot be searched for the state that would tie the call to its account.
 	e.canMove = e.info.Inference && !e.oneShot && e.request.Header.Get("Content-Encoding") == ""
-	e.modelIsSwappable = e.canMove && namesModel(e.pathSuffix, body)
+	// An embedding keeps its model on every route, the first too, since another model's vectors would not compare.
+	e.modelIsSwappable = e.canMove && !e.info.Embedding && namesModel(e.pathSuffix, body)
 	for i, route := range e.Routes {
 		d := e.destinationOf(route, own)
-		if i == 0 || e.mayMoveTo(d) {
+		if i == 0 || e.mayMoveTo(route) {
 			e.destinations = append(e.destinations, d)
 		}
 	}
@@ -71,18 +72,16 @@ func (e *exchange) destinationOf(route Route, own destination) destination {
 	return d
 }
 
+// isAtAnotherOrigin reports whether the current attempt has left the first route's origin.
+func (e *exchange) isAtAnotherOrigin() bool {
+	base := e.destinations[e.current].base
+	return base != nil && !SameOrigin(base, e.firstBase)
+}
+
 // mayMoveTo reports whether the call may use a route other than the first.
-func (e *exchange) mayMoveTo(d destination) bool {
-	switch {
-	case !e.canMove:
-		return false
-	case d.route.Model != "" && d.route.Model != d.model:
-		return false // The request names no model that could be swapped.
-	case e.info.Embedding:
-		// Options.Model is only a label, so the models that would be sent are compared.
-		return cmp.Or(d.route.Model, e.info.Model) == cmp.Or(e.Routes[0].Model, e.info.Model)
-	}
-	return true
+func (e *exchange) mayMoveTo(route Route) bool {
+	keepsModel := route.Model == "" || route.Model == e.info.Model
+	return e.canMove && (keepsModel || e.modelIsSwappable)
 }
 
 // stateHolder returns the account that holds what the request refers to. That is the first

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"net/http"
 	"strings"
 	"testing"
@@ -13,46 +12,8 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/retry-decider/decider/decide"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 )
-
-// The conformance suite covers what all clients share. These tests cover the rest,
-// with the engine in process and, where they wait, on a fake clock.
-
-const (
-	sse       = "text/event-stream"
-	textEvent = `data: {"choices":[{"delta":{"content":"Hello"}}]}` + "\n\n"
-)
-
-func inProcess(t testing.TB, hooks Hooks) *Decider {
-	policy, err := decide.Load("test", []byte(`
-retry:
-  base: {maxRetries: 2, baseDelayMs: 10, maxDelayMs: 60000}
-  errorPolicies: [{name: resumable, policy: {resumeFromLastToken: true}}]
-  contextPolicies: {resumable: resumable}`))
-	if err != nil {
-		t.Fatal(err)
-	}
-	d, err := New(Config{Policy: policy, Hooks: hooks, Logger: slog.New(slog.DiscardHandler)})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return d
-}
-
-func post() *http.Request {
-	request, _ := http.NewRequest(http.MethodPost, "http://provider.test/v1/chat/completions", strings.NewReader("{}"))
-	return request
-}
-
-func respond(status int, contentType string, body io.Reader) *http.Response {
-	closer, ok := body.(io.ReadCloser)
-	if !ok {
-		closer = io.NopCloser(body)
-	}
-	return &http.Response{StatusCode: status, Header: http.Header{"Content-Type": {contentType}}, Body: closer, ContentLength: -1}
-}
 
 func TestASilentBodyIsHeldForABoundedTime(t *testing.T) {
 	for contentType, parts := range map[string][2]string{
@@ -108,8 +69,8 @@ func TestRetryDoesNotRepeatAStreamThatTheHTTPLayerGaveUpOn(t *testing.T) {
 		defer response.Body.Close()
 		return io.ReadAll(response.Body)
 	})
-	if decision, _ := DecisionOf(err); sent != 3 || !errors.Is(err, ErrStreamCut) || decision.GetReason() != deciderv1.Reason_REASON_RETRIES_EXHAUSTED {
-		t.Errorf("sent %d times, and got %v, %v", sent, err, decision)
+	if sent != 3 || !errors.Is(err, ErrStreamCut) || reasonOf(err) != deciderv1.Reason_REASON_RETRIES_EXHAUSTED {
+		t.Errorf("sent %d times, and got %v, %v", sent, err, reasonOf(err))
 	}
 }
 
@@ -119,7 +80,8 @@ func TestTheErrorOfABrokenBodyHoldsTheDecision(t *testing.T) {
 	})
 	defer response.Body.Close()
 	_, err := io.ReadAll(response.Body)
-	if decision, _ := DecisionOf(err); !errors.Is(err, io.ErrUnexpectedEOF) || decision.GetFailureClass() != deciderv1.FailureClass_FAILURE_CLASS_AUTH {
+	decision, _ := DecisionOf(err)
+	if !errors.Is(err, io.ErrUnexpectedEOF) || decision.GetFailureClass() != deciderv1.FailureClass_FAILURE_CLASS_AUTH {
 		t.Errorf("got %v, %v", err, decision)
 	}
 }
@@ -127,7 +89,8 @@ func TestTheErrorOfABrokenBodyHoldsTheDecision(t *testing.T) {
 func TestAnErrorWhoseBodyStallsIsStillRetried(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		stalled, _ := io.Pipe()
-		responses := []*http.Response{respond(503, "", stalled), respond(204, "", http.NoBody)} //nolint:bodyclose // the bubble fails on a leak
+		//nolint:bodyclose // the bubble fails on a leak
+		responses := []*http.Response{respond(503, "", stalled), respond(204, "", http.NoBody)}
 		response, err := inProcess(t, Hooks{}).Middleware(post(), func(*http.Request) (*http.Response, error) {
 			defer func() { responses = responses[1:] }()
 			return responses[0], nil
@@ -145,20 +108,23 @@ func TestARefusedRetryKeepsTheProvidersResponse(t *testing.T) {
 		}
 		return nil
 	}})
-	response, err := d.Middleware(post(), func(*http.Request) (*http.Response, error) { return respond(503, "", strings.NewReader("busy")), nil })
+	response, err := d.Middleware(post(), func(*http.Request) (*http.Response, error) {
+		return respond(503, "", strings.NewReader("busy")), nil
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	if decision, _ := DecisionOf(response); string(body) != "busy" || err != nil || decision.GetReason() != deciderv1.Reason_REASON_CIRCUIT_OPEN {
-		t.Errorf("got %q, %v, %v", body, err, decision)
+	if string(body) != "busy" || err != nil || reasonOf(response) != deciderv1.Reason_REASON_CIRCUIT_OPEN {
+		t.Errorf("got %q, %v, %v", body, err, reasonOf(response))
 	}
 }
 
 func TestInnerMiddlewareGetsAFreshRequestEachTime(t *testing.T) {
 	var seen []string
-	_, err := inProcess(t, Hooks{}).Middleware(post(), func(r *http.Request) (*http.Response, error) { //nolint:bodyclose // there is no response
+	//nolint:bodyclose // there is no response
+	_, err := inProcess(t, Hooks{}).Middleware(post(), func(r *http.Request) (*http.Response, error) {
 		body, _ := io.ReadAll(r.Body)
 		r.URL.Path += "/signed"
 		r.Header.Add("Signature", "s")
@@ -171,8 +137,51 @@ func TestInnerMiddlewareGetsAFreshRequestEachTime(t *testing.T) {
 }
 
 func TestABareResponseFromAStubIsHandedOn(t *testing.T) {
-	response, err := inProcess(t, Hooks{}).Middleware(post(), func(*http.Request) (*http.Response, error) { return &http.Response{StatusCode: 401}, nil })
+	response, err := inProcess(t, Hooks{}).Middleware(post(), func(*http.Request) (*http.Response, error) {
+		return &http.Response{StatusCode: 401}, nil
+	})
 	if _, decided := DecisionOf(response); err != nil || !decided || response.Body.Close() != nil {
 		t.Errorf("got %v, %v", response, err)
 	}
+}
+
+func TestOnlyTheSDKsOwnTimeoutLeavesItFreeToRetry(t *testing.T) {
+	for sdkTimeout, wantHeader := range map[string]string{"30": "", "600": "false", "": "false"} {
+		synctest.Test(t, func(t *testing.T) {
+			ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+			defer cancel()
+			request := post().WithContext(ctx)
+			request.Header.Set(sdkTimeoutHeader, sdkTimeout)
+			response, err := inProcess(t, Hooks{}).Middleware(request, func(*http.Request) (*http.Response, error) {
+				return refusal("45"), nil
+			})
+			if err != nil || response.Header.Get(shouldRetryHeader) != wantHeader || response.Body.Close() != nil {
+				t.Errorf("with an SDK's timeout of %q: got %v, %v", sdkTimeout, response, err)
+			}
+		})
+	}
+}
+
+func TestTheDefaultTransportDoesNotWaitForEver(t *testing.T) {
+	base := inProcess(t, Hooks{}).Transport(nil).(*transport).base.(*http.Transport)
+	if base.ResponseHeaderTimeout != 10*time.Minute || base == http.DefaultTransport {
+		t.Errorf("it waits for %v", base.ResponseHeaderTimeout)
+	}
+}
+
+func TestASlowReaderIsNoStall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx := WithOptions(t.Context(), Options{StallTimeout: time.Second})
+		var sent *http.Request
+		send := func(r *http.Request) (*http.Response, error) {
+			sent = r
+			return respond(200, sse, iotest.OneByteReader(strings.NewReader(textEvent+doneEvent))), nil
+		}
+		response, _ := inProcess(t, Hooks{}).Middleware(post().WithContext(ctx), send)
+		defer response.Body.Close()
+		time.Sleep(time.Minute)
+		if _, err := io.ReadAll(response.Body); err != nil || sent.Context().Err() != nil {
+			t.Errorf("got %v, %v", err, sent.Context().Err())
+		}
+	})
 }

@@ -65,16 +65,22 @@ func newRemote(config Config) (*remote, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &remote{
-		service:    deciderv1.NewDeciderServiceClient(conn),
-		replicated: target.Replicated(),
-		timeout:    cmp.Or(config.Timeout, defaultTimeout),
-		questions:  make(chan struct{}, maxQuestions),
-		reports:    make(chan struct{}, maxReports),
-	}
-	r.nextOutage.Store(&outage{found: make(chan struct{})})
+	r := newRemoteOf(deciderv1.NewDeciderServiceClient(conn), cmp.Or(config.Timeout, defaultTimeout))
+	r.replicated = target.Replicated()
 	r.close = sync.OnceValue(func() error { return r.closeAfterReports(conn) })
 	return r, nil
+}
+
+func newRemoteOf(service deciderv1.DeciderServiceClient, timeout time.Duration) *remote {
+	r := &remote{
+		service:   service,
+		timeout:   timeout,
+		close:     func() error { return nil },
+		questions: make(chan struct{}, maxQuestions),
+		reports:   make(chan struct{}, maxReports),
+	}
+	r.nextOutage.Store(&outage{found: make(chan struct{})})
+	return r
 }
 
 // dialConfig takes from the environment what config leaves out.

@@ -26,14 +26,15 @@ func (e *exchange) readJSONBody() ([]byte, error) {
 	if e.Proxied {
 		// A proxy holds thousands of bodies, and offers their bytes so that none is held twice.
 		body, _ := e.request.GetBody()
-		if held, ok := body.(interface{ Bytes() []byte }); ok {
+		held, offersBytes := body.(interface{ Bytes() []byte })
+		if offersBytes && isJSONObject(held.Bytes()) {
 			return held.Bytes(), nil
 		}
 	}
 	// Body is read, and not GetBody's copy, which a middleware that changed the body may have left as it was.
 	var read bytes.Buffer
 	_, err := read.ReadFrom(io.LimitReader(e.firstBody, sniffBytes))
-	isJSON := bytes.HasPrefix(bytes.TrimSpace(read.Bytes()), []byte("{"))
+	isJSON := isJSONObject(read.Bytes())
 	if err == nil && isJSON {
 		read.Grow(int(max(e.request.ContentLength, 0)) + bytes.MinRead)
 		_, err = read.ReadFrom(e.firstBody)
@@ -49,6 +50,8 @@ func (e *exchange) readJSONBody() ([]byte, error) {
 	e.firstBody = io.NopCloser(bytes.NewReader(read.Bytes()))
 	return read.Bytes(), nil
 }
+
+func isJSONObject(start []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) }
 
 type readCloser struct {
 	io.Reader
@@ -107,8 +110,8 @@ func swapModelInBody(request *http.Request, model string) error {
 	if err != nil {
 		return err
 	}
-	isJSON := bytes.HasPrefix(bytes.TrimSpace(body), []byte("{"))
-	if old := gjson.GetBytes(body, "model"); isJSON && old.Type == gjson.String {
+	old := gjson.GetBytes(body, "model")
+	if isJSONObject(body) && old.Type == gjson.String {
 		quoted, _ := json.Marshal(model) // A string always encodes.
 		body = slices.Concat(body[:old.Index], quoted, body[old.Index+len(old.Raw):])
 	}

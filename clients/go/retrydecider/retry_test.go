@@ -22,8 +22,9 @@ func TestAfterOutputOnlyAResumableCallIsRetried(t *testing.T) {
 		return "partial", io.ErrUnexpectedEOF
 	}
 	text, err := Retry(t.Context(), d, stream)
-	if decision, _ := DecisionOf(err); text != "partial" || !errors.Is(err, io.ErrUnexpectedEOF) || decision.GetReason() != deciderv1.Reason_REASON_UNSAFE_REPLAY {
-		t.Errorf("got %q, %v, %v", text, err, decision)
+	unsafe := reasonOf(err) == deciderv1.Reason_REASON_UNSAFE_REPLAY
+	if text != "partial" || !errors.Is(err, io.ErrUnexpectedEOF) || !unsafe {
+		t.Errorf("got %q, %v, %v", text, err, reasonOf(err))
 	}
 	ctx := WithOptions(t.Context(), Options{Context: map[string]string{"resumable": "true"}})
 	if text, err := Retry(ctx, d, stream); text != "resumed" || err != nil {
@@ -32,7 +33,8 @@ func TestAfterOutputOnlyAResumableCallIsRetried(t *testing.T) {
 }
 
 func TestInnerOptionsOverrideOuterOnes(t *testing.T) {
-	d := &Decider{config: Config{Defaults: Options{Provider: "p", Model: "m", Context: map[string]string{"a": "1", "b": "1"}}}}
+	defaults := Options{Provider: "p", Model: "m", Context: map[string]string{"a": "1", "b": "1"}}
+	d := &Decider{config: Config{Defaults: defaults}}
 	ctx := WithOptions(t.Context(), Options{RequestID: "r", Context: map[string]string{"b": "2"}})
 	got := d.options(WithOptions(ctx, Options{Model: "n", NonIdempotent: true}))
 	want := Options{
@@ -44,7 +46,8 @@ func TestInnerOptionsOverrideOuterOnes(t *testing.T) {
 }
 
 func TestDecideRefusesAFailureWithNoAttempt(t *testing.T) {
-	if _, err := inProcess(t, Hooks{}).Decide(t.Context(), Failure{Status: 500}); err == nil || !strings.Contains(err.Error(), "attempt") {
+	_, err := inProcess(t, Hooks{}).Decide(t.Context(), Failure{Status: 500})
+	if err == nil || !strings.Contains(err.Error(), "attempt") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -52,8 +55,8 @@ func TestDecideRefusesAFailureWithNoAttempt(t *testing.T) {
 func TestDescribe(t *testing.T) {
 	err := &url.Error{Op: "Post", URL: "https://me:p@ss@host/v1?key=k", Err: errors.Join(io.EOF, errors.New("\xff"))}
 	got := describe(err)
-	if want := `*url.Error: Post "https://host/v1": EOF`; !strings.HasPrefix(got, want) || !strings.HasSuffix(got, "caused by *errors.errorString: ?") {
+	const start, end = `*url.Error: Post "https://host/v1": EOF`, "caused by *errors.errorString: ?"
+	if !strings.HasPrefix(got, start) || !strings.HasSuffix(got, end) {
 		t.Errorf("got %q", got)
 	}
 }
-

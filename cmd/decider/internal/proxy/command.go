@@ -4,15 +4,13 @@ package proxy
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
-	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/retry-decider/decider/clients/go/retrydecider"
 	"github.com/retry-decider/decider/clients/proxy"
-	"github.com/retry-decider/decider/clients/proxy/routesfile"
 	"github.com/retry-decider/decider/cmd/decider/internal/cli"
 	"github.com/retry-decider/decider/cmd/decider/internal/daemon"
 	"github.com/retry-decider/decider/service/access"
@@ -56,6 +54,8 @@ type server struct {
 	health  *health.Service
 	api     *api.Service // nil with --addr
 	proxy   *proxy.Proxy
+	// underWay counts the calls, since http.Server.Shutdown does not wait for a WebSocket.
+	underWay sync.WaitGroup
 }
 
 func run(cmd *cobra.Command, f *flags) error {
@@ -91,43 +91,20 @@ func run(cmd *cobra.Command, f *flags) error {
 	}
 	defer s.proxy.Close()
 
+	// The port opens last, so that whoever can connect is served at once.
+	if f.routes == "" {
+		err = s.setUpstream()
+	} else {
+		err = poller.Files(ctx, []string{f.routes}, s.loadRoutes, poller.Reporter("routes"))
+	}
+	if err != nil {
+		return err
+	}
 	listener, err := s.access.Listen("--listen", f.listen)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	if f.routes == "" {
-		err = s.proxy.SetUpstream(f.upstream)
-	} else {
-		load := func(contents [][]byte) error { return s.loadRoutes(contents[0], isLocal(listener)) }
-		err = poller.Files(ctx, []string{f.routes}, load, poller.Reporter("routes"))
-	}
-	if err != nil {
-		return err
-	}
 	poller.ForceOn(ctx, hangups)
 	return s.serve(ctx, listener, cmd.ErrOrStderr())
-}
-
-// loadRoutes puts a routes file in force. local says that only this machine can call the proxy.
-func (s *server) loadRoutes(data []byte, local bool) error {
-	file, err := routesfile.Parse(s.routes, data)
-	if err != nil {
-		return err
-	}
-	routes, err := file.Routes(os.Getenv)
-	if err != nil {
-		return err
-	}
-	for _, route := range routes {
-		// --allow-unauthenticated is not enough here: anyone who could connect could spend the key.
-		if route.Key != "" && !local && !s.access.Authenticates() {
-			return fmt.Errorf("%s holds keys, and other machines could call %s; give --tokens-file or --tls-client-ca",
-				s.routes, s.listen)
-		}
-	}
-	for _, warning := range file.Warnings() {
-		s.log.Warn("routes warning", "warning", warning.String())
-	}
-	return s.proxy.SetRoutes(routes)
 }

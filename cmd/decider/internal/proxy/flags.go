@@ -3,6 +3,8 @@ package proxy
 import (
 	"errors"
 	"fmt"
+	"net"
+	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -16,6 +18,7 @@ import (
 type flags struct {
 	upstream, routes   string
 	listen, httpListen string
+	tcpAddr            *net.TCPAddr // listen, resolved; nil for a unix socket
 	addr               string
 	defaults           retrydecider.Options
 	drainTimeout       time.Duration
@@ -55,6 +58,13 @@ func (f *flags) resolve(set *pflag.FlagSet) error {
 	}
 	if err := f.apiFlags.Resolve(); err != nil {
 		return err
+	}
+	if !strings.HasPrefix(f.listen, "unix:") {
+		var err error
+		f.tcpAddr, err = net.ResolveTCPAddr("tcp", f.listen)
+		if err != nil {
+			return fmt.Errorf("--listen: %w; write host:port or unix:///path", err)
+		}
 	}
 	switch {
 	case f.upstream == "" && f.routes == "":

@@ -22,11 +22,6 @@ const (
 	interruptTimeout = time.Second
 )
 
-func isLocal(listener net.Listener) bool {
-	tcp, isTCP := listener.Addr().(*net.TCPAddr)
-	return !isTCP || tcp.IP.IsLoopback()
-}
-
 // serve takes requests until ctx ends, and then drains.
 func (s *server) serve(ctx context.Context, listener net.Listener, out io.Writer) (err error) {
 	failed := make(chan error, 2)
@@ -75,15 +70,23 @@ func (s *server) newHTTPServer(handler http.HandlerFunc) *http.Server {
 func (s *server) drain(calls *http.Server, timeout time.Duration) {
 	s.log.Info("draining", "timeout", timeout)
 	s.health.Shutdown()
-	deadline, cancel := context.WithTimeout(context.Background(), timeout)
-	defer cancel()
-	if calls.Shutdown(deadline) != nil {
+	finished := make(chan struct{})
+	go func() {
+		_ = calls.Shutdown(context.Background()) // The caller's Close ends it, if the time is up first.
+		s.underWay.Wait()
+		close(finished)
+	}()
+	select {
+	case <-finished:
+	case <-time.After(timeout):
 		s.log.Warn("calls were still under way, and are cut off")
 	}
 	s.log.Info("stopped")
 }
 
 func (s *server) serveCall(w http.ResponseWriter, r *http.Request) {
+	s.underWay.Add(1)
+	defer s.underWay.Done()
 	status, err := s.admit(r, s.listen, r.Header.Get(proxy.TokenHeader))
 	if err != nil {
 		s.proxy.Refuse(w, status, err.Error())
