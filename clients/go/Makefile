@@ -1,6 +1,6 @@
 include ../../tools.mk
 
-.PHONY: test race lint generate bench
+.PHONY: test race lint generate bench surge batch
 
 # The package's own tests run with the main module's. sdktest is a module of its
 # own, so that an application does not inherit the SDKs.
@@ -21,3 +21,11 @@ generate:
 
 bench:
 	go test -C sdktest -run '^$$' -bench . -benchtime 3s
+
+# 5,000 calls fail at once, with another core busy.
+surge:
+	go run ./internal/load surge $(DECIDER)
+
+# A batch meets a rate limit, through the client and through the SDKs' backoff.
+batch:
+	go run ./internal/load batch $(DECIDER)

@@ -26,9 +26,8 @@ const (
 	answerTime     = 500 * time.Millisecond
 	refusalTime    = 20 * time.Millisecond
 
-	// The targets, against the SDKs' backoff. They leave room for a loaded machine.
-	minWasteGain = 4
-	maxTimeRatio = 1.2
+	// minWasteGain is the target, against the SDKs' backoff. The time is only shown, since it depends on the machine.
+	minWasteGain = 7
 )
 
 // caller makes one call, with its retries, and reports whether it was answered.
@@ -70,8 +69,8 @@ func batch(ctx context.Context, binary string) error {
 	_ = table.Flush()
 	gain, timeRatio := float64(theirs.refusals)/float64(ours.refusals), ours.seconds/theirs.seconds
 	fmt.Printf("%.1fx fewer refusals, in %.2fx the time\n", gain, timeRatio)
-	if ours.lost > 0 || gain < minWasteGain || timeRatio > maxTimeRatio {
-		return fmt.Errorf("the target is none lost and %dx fewer refusals, in %gx the time", minWasteGain, maxTimeRatio)
+	if ours.lost > 0 || gain < minWasteGain {
+		return fmt.Errorf("the target is none lost, and at least %dx fewer refusals", minWasteGain)
 	}
 	return nil
 }

@@ -91,7 +91,7 @@ func measureSpeed(r *report) error {
 		defer p.stop()
 	}
 
-	cpu, err := cpuPerCall(peers)
+	cpu, err := cpuPerCall(peers, fmt.Sprintf(question, ""), rounds)
 	if err != nil {
 		return err
 	}
@@ -106,18 +106,33 @@ func measureSpeed(r *report) error {
 		}
 	}
 
+	cpu, err = cpuPerCall(peers, longConversation(), rounds/4)
+	if err != nil {
+		return err
+	}
+	for _, p := range peers {
+		r.figure("CPU per call of 200 KB, "+p.name, cpu[p]*1e6, "µs")
+	}
+
 	added, err := addedToFirstToken(ours, &peer{name: "the provider", url: provider.URL})
 	r.target("Time added to a stream's first token, median", added.Seconds()*1000, maxFirstTokenMs, "ms")
 	return err
 }
 
+// longConversation is a request as a coding agent sends late in a session: 200 messages of 1 KB.
+func longConversation() string {
+	code := strings.Repeat(`\tif err != nil { return \"failed\" }\n`, 25)
+	message := `{"role":"user","content":[{"type":"text","text":"` + code + `"}]}`
+	return `{"messages":[` + strings.Repeat(message+",", 199) + message + `],"model":"mock"}`
+}
+
 // cpuPerCall returns each peer's CPU time for a call, in seconds. The first round only warms up.
-func cpuPerCall(peers []*peer) (map[*peer]float64, error) {
+func cpuPerCall(peers []*peer, body string, rounds int) (map[*peer]float64, error) {
 	seconds, calls := map[*peer]float64{}, map[*peer]int{}
 	for round := range 1 + rounds {
 		for _, p := range peers {
 			before, _ := p.cpuSeconds()
-			count, err := p.load()
+			count, err := p.load(body)
 			if err != nil {
 				return nil, err
 			}
@@ -137,11 +152,11 @@ func cpuPerCall(peers []*peer) (map[*peer]float64, error) {
 	return seconds, nil
 }
 
-// load sends small calls for one round, and counts them.
-func (p *peer) load() (total int, _ error) {
+// load sends calls for one round, and counts them.
+func (p *peer) load(body string) (total int, _ error) {
 	var group errgroup.Group
 	var counts [connections]int
-	body, end := fmt.Sprintf(question, ""), time.Now().Add(roundTime)
+	end := time.Now().Add(roundTime)
 	for i := range counts {
 		group.Go(func() (err error) {
 			for err == nil && time.Now().Before(end) {
