@@ -7,13 +7,17 @@ import (
 	"strings"
 
 	"github.com/retry-decider/decider/clients/go/internal/dialect"
+	"github.com/retry-decider/decider/clients/go/internal/memo"
 )
+
+// isCredentialHeader runs on each header of each call.
+var isCredentialHeader = memo.New(dialect.IsCredentialHeader)
 
 // hashCredentials tells apart the accounts that requests are made for. It is 0 for a request with no credentials.
 func hashCredentials(request *http.Request) (hash uint64) {
 	// A sum does not depend on the order of the headers.
 	for name, values := range request.Header {
-		if name == "Cookie" || !dialect.IsCredentialHeader(name) {
+		if name == "Cookie" || !isCredentialHeader(name) {
 			continue
 		}
 		for _, value := range values {
@@ -44,7 +48,7 @@ func withoutSignature(value string) string {
 func replaceCredentials(request *http.Request, key string) {
 	placed := false
 	for name := range request.Header {
-		if !dialect.IsCredentialHeader(name) {
+		if !isCredentialHeader(name) {
 			continue
 		}
 		if key != "" && slices.Contains(dialect.KeyHeaders, strings.ToLower(name)) {
