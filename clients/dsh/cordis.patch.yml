@@ -1,4 +1,4 @@
-# The layer that `dsh plugin add` lays over a profile. Settings refer to this id.
+# The patch that `dsh plugin add` applies to a profile. Settings refer to this id.
 - insert:
     - id: retry-decider
       name: dsh-retry-decider

@@ -14,10 +14,11 @@ const SPEED = FULL_LENGTH ? 1 : 30;
 let decider, provider;
 
 before(async () => {
+  provider = await startProvider();
+  if (FULL_LENGTH) return;
   const builtin = readFileSync(join(ROOT, "decide/policy/builtin.yaml"), "utf8");
   const scaled = builtin.replace(/Ms: .*/g, (times) => times.replace(/\d+/g, (ms) => Math.ceil(ms / SPEED)));
-  const flags = FULL_LENGTH ? [] : ["--policy", save("scaled.yaml", scaled)];
-  [decider, provider] = await Promise.all([startDecider(...flags), startProvider()]);
+  decider = await startDecider("--policy", save("scaled.yaml", scaled));
 });
 
 after(() => Promise.all([decider?.stop(), provider?.stop()]));
@@ -37,8 +38,7 @@ async function runThroughLimit(t, home) {
   const limiter = createServer((request, response) => {
     times.push(performance.now());
     request.resume();
-    if (times.at(-1) - times[0] < 60_000 / SPEED)
-      response.writeHead(TOKEN_LIMIT.status).end(TOKEN_LIMIT.body);
+    if (times.at(-1) - times[0] < 60_000 / SPEED) response.writeHead(TOKEN_LIMIT.status).end(TOKEN_LIMIT.body);
     else response.writeHead(307, { location: healthy.url + request.url }).end();
   });
   await once(limiter.listen(0, "127.0.0.1"), "listening");
@@ -49,12 +49,22 @@ async function runThroughLimit(t, home) {
 }
 
 describe("a token limit that lasts a minute", { concurrency: true }, () => {
-  test("is outlasted on the built-in policy", async (t) => {
+  test("is outlasted with no step but adding the plugin", { skip: !FULL_LENGTH }, async (t) => {
     const home = new Home();
-    await home.install({ address: decider.address });
+    await home.install();
+    const { code, stdout, stderr } = await runThroughLimit(t, home);
+    assert.deepEqual([code, stdout], [0, "Hello\n"], stderr);
+    assert.match(stderr, /using the plugin's own decider/);
+  });
+
+  test("is outlasted on the policy of a decider at the default address", { skip: FULL_LENGTH }, async (t) => {
+    const home = new Home();
+    home.defaultPort = decider.address.split(":")[1];
+    await home.install({});
     const { code, stdout, stderr } = await runThroughLimit(t, home);
     assert.deepEqual([code, stdout], [0, "Hello\n"], stderr);
     assert.match(stderr, /retry-decider: "mock\/flash": .*retry 1 of/);
+    assert.doesNotMatch(stderr, /own decider/);
     await logged(1, ({ report }) => report?.success); // sent before DSH exited
   });
 
@@ -65,21 +75,42 @@ describe("a token limit that lasts a minute", { concurrency: true }, () => {
   });
 });
 
-test("an empty account stops after one request, and a project's .env cannot name the decider", async () => {
+describe("with no server", () => {
   const home = new Home();
-  await home.install({});
-  home.save(".env", `DECIDER_ADDR=${decider.address}`);
-  home.save("workspace/.env", "DECIDER_ADDR=127.0.0.1:0");
-  const script = await provider.script({ error: "no_credit" });
-  const { code, stderr } = await runTask(home, script.url);
-  assert.deepEqual([code, (await script.requests()).length], [1, 1]);
-  assert.match(stderr, /retry-decider: "mock\/flash": .*not retried.*\ndsh: QUOTA: /);
-});
+  before(() => home.install());
 
-test("a mistaken setting stops DSH at start-up, and is named", async () => {
-  const home = new Home();
-  await home.install({ adress: decider.address });
-  const { code, stderr } = await runTask(home, "http://127.0.0.1:0");
-  assert.equal(code, 1);
-  assert.match(stderr, /unknown setting "adress": use address, /);
+  test("an empty account stops after one request, whatever decider a project's .env names", async () => {
+    home.save("workspace/.env", "DECIDER_ADDR=127.0.0.1:0\nDECIDER_BIN=/no/such/program");
+    const script = await provider.script({ error: "no_credit" });
+    const { code, stderr } = await runTask(home, script.url);
+    assert.deepEqual([code, (await script.requests()).length], [1, 1]);
+    assert.match(stderr, /own decider.*\nretry-decider: "mock\/flash": .*not retried.*\ndsh: QUOTA: /);
+  });
+
+  test("the plugin's decider command checks the profile's patch file", async () => {
+    const retry = { errorPolicies: [{ name: "mine", match: { providers: ["mokc"] } }] };
+    home.configure({ retry }, { id: "llm-pi-ai", config: { providers: { mock: piProvider("http://127.0.0.1:0") } } });
+    const { stdout } = await home.run(
+      "plugin",
+      "--profile",
+      "headless",
+      "exec",
+      "decider",
+      "check",
+      "cordis.patch.yml",
+    );
+    assert.match(stdout, /"mokc" under providers, which names none of this file's providers/);
+  });
+
+  for (const [config, message] of [
+    [{ adress: "127.0.0.1:0" }, /unknown setting "adress": use address, /],
+    [{ retry: { bsae: {} } }, /the retry setting: the policy cannot be used:\s+unknown key "bsae" in retry/],
+  ]) {
+    test(`a mistake in ${Object.keys(config)} stops DSH at start-up, and is named`, async () => {
+      home.configure(config);
+      const { code, stderr } = await runTask(home, "http://127.0.0.1:0");
+      assert.equal(code, 1);
+      assert.match(stderr, message);
+    });
+  }
 });

@@ -91,9 +91,7 @@ async function* grid(providers) {
       const steps = contexts.map((ctx) => stepIn(ctx, provider, policy));
       for (let attempt = 1; attempt <= MAX_ATTEMPTS; attempt++) {
         const hint = pick(undefined, pick(undefined, 1, 8515, policy.maxDelayMs, policy.maxDelayMs + 1));
-        const [least, most] = await Promise.all(
-          steps.map((fail) => fail({ ...failure, providerRetryAfterMs: hint })),
-        );
+        const [least, most] = await Promise.all(steps.map((fail) => fail({ ...failure, providerRetryAfterMs: hint })));
         yield { provider, policy, failure, attempt, hint, widened, least, most };
         if (least === undefined) break;
       }

@@ -1,8 +1,9 @@
 // The packed plugin in one running DSH, whose invariants fail any turn with a malformed retry event.
 import assert from "node:assert/strict";
 import { after, before, describe, test } from "node:test";
-import { Home, piProvider } from "./support/dsh.js";
+import { Home } from "./support/dsh.js";
 import { eventually, logged, save, startDecider, startProvider, TOKEN_LIMIT } from "./support/servers.js";
+import { addProvider, openSession } from "./support/session.js";
 
 const OK = {};
 const OVERFLOW = {
@@ -18,6 +19,7 @@ const policyWith = (proRetries) => ({
     errorPolicies: [
       group("slow", { providers: ["slow*"] }, { baseDelayMs: 600_000 }),
       group("stubborn", { providers: ["stubborn*"] }, { action: "retry" }),
+      group("restarted", { models: ["restarted"] }, { baseDelayMs: 2000 }),
       group("pro", { models: ["pro"] }, { maxRetries: proRetries }),
       group("others", { any: true }, { maxRetries: 2 }),
     ],
@@ -43,29 +45,7 @@ after(() => Promise.all([dsh?.process.stop(), decider?.stop(), provider?.stop()]
 
 /** Opens a session with a provider that gives these replies. `settings` adds to the provider's section. */
 async function open(name, replies, { model = "flash", ...settings } = {}) {
-  const script = await provider.script(...replies);
-  if (name === "deepseek-official")
-    await dsh.call("settings", "llm-deepseek", { baseURL: script.url, ...settings });
-  else await dsh.call("settings", "llm-pi-ai", { providers: { [name]: piProvider(script.url, settings) } });
-  const id = await dsh.call("create", name, model);
-  return {
-    id,
-    waiting: () => eventually(() => dsh.call("isWaiting", id)),
-    async turn(text = "Greet me") {
-      const earlier = (await script.requests()).length;
-      const events = await dsh.call("turn", id, text);
-      const all = (type) => events.filter((event) => event.type === type).map((event) => event.data);
-      const { kind, error } = all("turn/end")[0].reason;
-      const requests = (await script.requests()).slice(earlier);
-      return {
-        all,
-        events,
-        requests,
-        retries: all("llm/retry"),
-        outcome: [error?.code ?? kind, requests.length],
-      };
-    },
-  };
+  return openSession(dsh, await addProvider(dsh, provider, name, replies, settings), name, model);
 }
 
 const turn = async (...args) => (await open(...args)).turn();
@@ -124,10 +104,10 @@ test("credentials in the provider's URL do not reach the decider", async () => {
 
 test("DSH's own policy adds no retry after a fail", async () => {
   assert.deepEqual((await turn("limited", [TOKEN_LIMIT])).outcome, ["RATE_LIMIT", 3]);
-  assert.deepEqual((await turn("broke", [{ error: "no_credit" }], { retryPolicy: ALWAYS })).outcome, [
-    "QUOTA",
-    1,
-  ]);
+});
+
+test("a group that the user wrote goes before a retryPolicy", async () => {
+  assert.deepEqual((await turn("overruled", [TOKEN_LIMIT], { retryPolicy: ALWAYS })).outcome, ["RATE_LIMIT", 3]);
 });
 
 test("a cut stream is replayed, and its text is not repeated", async () => {
@@ -219,17 +199,23 @@ describe("the class of a failure survives DSH's adapters", () => {
   }
 });
 
+test("a step that loses its decider in mid-series outlasts a failure that DSH's default would not", async () => {
+  const cut = { stream: ["open", "text"] };
+  const session = await open("deepseek-official", [TOKEN_LIMIT, cut, OK], { model: "restarted" });
+  const turned = session.turn();
+  await session.waiting();
+  await decider.stop();
+  assert.deepEqual((await turned).outcome, ["completed", 3]);
+  assert.match(dsh.process.log, /did not answer, so DSH's own policy applies: .*ECONNREFUSED/);
+});
+
 test("with the decider stopped DSH's own policy retries, until the decider is back", async () => {
   await decider.stop();
   const retryPolicy = { mode: "normal", maxRetries: 3, backoff: { initialDelayMs: 1 } };
   const session = await open("alone", [TOKEN_LIMIT, OK, TOKEN_LIMIT], { retryPolicy });
-  const seen = dsh.process.log.length;
   assert.deepEqual((await session.turn()).outcome, ["completed", 2]);
   assert.deepEqual((await session.turn()).outcome, ["RATE_LIMIT", 4]);
-  assert.equal(
-    dsh.process.log.slice(seen).match(/did not answer, so DSH's own policy applies: .*ECONNREFUSED/g).length,
-    1,
-  );
+  assert.equal(dsh.process.log.match(/did not answer, so DSH's own policy applies: .*ECONNREFUSED/g).length, 1);
 
   decider = await startDecider(...deciderFlags, "--listen", decider.address);
   await eventually(async () => (await session.turn()).retries.every(({ maxRetries }) => maxRetries === 2));

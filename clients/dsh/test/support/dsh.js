@@ -9,7 +9,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { eventually, save, scratch, watch } from "./servers.js";
 
 const PACKAGE = resolve(import.meta.dirname, "../..");
-const TARBALL = join(PACKAGE, `${manifest.name}-${manifest.version}.tgz`);
+const TARBALL = process.env.TARBALL || join(PACKAGE, `${manifest.name}-${manifest.version}.tgz`);
 
 /** A provider's section of DSH's settings, for the pi-ai adapter. */
 export function piProvider(baseURL, more) {
@@ -20,6 +20,8 @@ export function piProvider(baseURL, more) {
 export class Home {
   path = mkdtempSync(join(scratch, "home-"));
   workspace = join(this.path, "workspace");
+  /** What stands for the decider's default port. Nothing listens on 0. */
+  defaultPort = 0;
 
   constructor() {
     mkdirSync(this.workspace);
@@ -31,20 +33,18 @@ export class Home {
     return save(join(this.path, path), content);
   }
 
-  /** Installs the packed plugin as a user does, but with no registry. */
+  /** Installs the packed plugin as a user does, but with no registry. Without `config` nothing is set. */
   async install(config) {
-    const { code, stdout, stderr } = await this.run(
-      "plugin",
-      "--profile",
-      "headless",
-      "add",
-      "--offline",
-      TARBALL,
-    );
+    const { code, stdout, stderr } = await this.run("plugin", "--profile", "headless", "add", "--offline", TARBALL);
     if (code !== 0) throw new Error(stdout + stderr);
+    if (config) this.configure(config);
+  }
+
+  /** Writes the profile's patch file, with the plugin's settings and any other patches. Returns its path. */
+  configure(config, ...others) {
     // A busy machine must not pass for an outage.
-    const row = { id: "retry-decider", config: { decisionTimeoutMs: 10_000, ...config } };
-    this.save("profiles/headless/cordis.patch.yml", [row]);
+    const patch = { id: "retry-decider", config: { decisionTimeoutMs: 10_000, ...config } };
+    return this.save("profiles/headless/cordis.patch.yml", [patch, ...others]);
   }
 
   /** Runs `dsh` to its end. */
@@ -58,10 +58,7 @@ export class Home {
   /** Starts the headless profile with DSH's invariants on, and driver.js in place of its single turn. */
   async drive() {
     const invariants = ["invariants", "llm-retry/invariant", "session/invariant", "agent-loop/invariant"];
-    const plugins = [
-      ...invariants.map((name) => `@deepseek-ai/dsh-${name}`),
-      import.meta.resolve("./driver.js"),
-    ];
+    const plugins = [...invariants.map((name) => `@deepseek-ai/dsh-${name}`), import.meta.resolve("./driver.js")];
     const patch = this.save("driver.yml", [
       { id: "headless-runner", disabled: true },
       { id: "headless-startup", disabled: true },
@@ -75,7 +72,7 @@ export class Home {
 
   #spawn(args, stdio) {
     const env = {
-      PATH: process.env.PATH,
+      PATH: `${join(PACKAGE, "node_modules/.bin")}:/usr/bin:/bin`,
       HOME: this.path,
       DSH_HOME: this.path,
       DSH_TELEMETRY_DISABLED: "1",
@@ -83,6 +80,8 @@ export class Home {
       DEEPSEEK_BASE_URL: "http://127.0.0.1:0",
       DEEPSEEK_SEARCH_BASE_URL: "http://127.0.0.1:0",
       NODE_COMPILE_CACHE: join(scratch, "compiled"),
+      NODE_OPTIONS: `--import=${import.meta.resolve("./default-port.js")}`,
+      TEST_DEFAULT_PORT: String(this.defaultPort),
       npm_config_update_notifier: "false",
     };
     return spawn(join(PACKAGE, "node_modules/.bin/dsh"), args, { cwd: this.workspace, env, stdio });

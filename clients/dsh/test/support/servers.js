@@ -50,9 +50,7 @@ export function logged(count, matches) {
 
 export async function startDecider(...flags) {
   const args = ["serve", "--listen=127.0.0.1:0", "--http-listen=off", "--drain-delay=0s", ...flags];
-  const decider = watch(
-    spawn(DECIDER, [...args, "--decision-log", LOG, "--decision-log-bodies"], { env: {} }),
-  );
+  const decider = watch(spawn(DECIDER, [...args, "--decision-log", LOG, "--decision-log-bodies"], { env: {} }));
   const [, address] = await eventually(() => /msg=listening grpc=(\S+)/.exec(decider.log));
   return Object.assign(decider, { address });
 }
