@@ -6,7 +6,7 @@ VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD_FLAGS := -trimpath -ldflags '-X main.version=$(VERSION)'
 GENERATORS := $(PROTOC_GEN_GO) $(PROTOC_GEN_GRPC) $(PROTOC_GEN_VT)
 
-.PHONY: help build install run test test-go lint breaking generate bench load
+.PHONY: help build install run test test-go lint breaking generate bench load dist dist-all test-dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## /{printf "  %-10s %s\n", $$1, $$2}' Makefile
@@ -31,6 +31,7 @@ lint: $(BUF) $(GOLANGCI_LINT) ## Run the linters and type checkers
 	$(BUF) format --diff --exit-code
 	$(GOLANGCI_LINT) run
 	@for part in $(PARTS); do $(MAKE) -C $$part lint; done
+	$(MAKE) -C packaging lint
 
 breaking: $(BUF) ## Check that the API has only grown since SINCE (default: before its latest change)
 	$(BUF) breaking --against '.git#ref=$(or $(SINCE),$(shell git log -2 --format=%H -- proto | tail -n 1))'
@@ -46,3 +47,12 @@ bench: build $(OPA) $(GHZ) ## Measure beside an empty gRPC server and OPA; needs
 load: $(GHZ) ## Send 100,000 calls to the decider of `make run`, and print their latency
 	$(GHZ) --insecure --call decider.v1.DeciderService/Decide --total 100000 $(ARGS) \
 	  --data '{"status": 429, "attempt": 1, "retry_after": "8.515", "body": "inference tpm exhausted"}' 127.0.0.1:7429
+
+dist: ## Build this platform's archive, wheel and npm tarballs into dist/
+	$(MAKE) -C packaging dist VERSION='$(VERSION)'
+
+dist-all: ## Build them for Linux, macOS and Windows, on x86-64 and Arm
+	$(MAKE) -C packaging dist VERSION='$(VERSION)' PLATFORM=all
+
+test-dist: dist ## Run every install command outside the checkout, and a real minute's limit in DeepSeek Harness
+	$(MAKE) -C packaging test-dist

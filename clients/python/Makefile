@@ -10,7 +10,7 @@ GRPCIO_TOOLS := grpcio-tools==1.62.3
 CONFORMANCE := cd $(ROOT) && go run ./clients/conformance/cmd/run -decider $(DECIDER)
 ADAPTER := $(CURDIR)/$(BIN)/python $(CURDIR)/tests/adapter.py
 
-.PHONY: test conformance lint generate test-install bench mock-provider
+.PHONY: test conformance lint generate bench mock-provider
 
 $(INSTALLED): pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv
@@ -38,9 +38,6 @@ generate:
 	rm -rf src/retry_decider/_gen && mkdir src/retry_decider/_gen
 	$(GENERATOR)/bin/python -m grpc_tools.protoc -I $(ROOT)/proto \
 		--python_out=src/retry_decider/_gen --pyi_out=src/retry_decider/_gen decider/v1/decider.proto
-
-test-install: mock-provider
-	PYTHON=$(PYTHON) tests/install.sh
 
 bench: $(INSTALLED) mock-provider
 	$(BIN)/python tests/overhead.py
