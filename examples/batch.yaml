@@ -7,8 +7,7 @@ retry:
     maxElapsedMs: 28800000 # give a call up after 8 hours
     delaysMs: [5000, 30000, 60000, 120000, 300000]
     jitterRatio: 0.5
-    spreadPerWaiterMs: 1500
-    maxSpreadMs: 120000
+    line: true # calls that share a client wait together
     restartStream: true # the job throws partial output away
   errorPolicies:
     # Each attempt may be long, and billed.
