@@ -75,7 +75,7 @@ func (e *evaluation) coolDownMs(strikes uint32) int64 {
 func (p *Policy) waitLimit(group int) WaitLimit {
 	s := &p.base
 	if group >= 0 {
-		s = &p.resolved[group]
+		s = p.resolved[group]()
 	}
 	limit := WaitLimit{MaxWaitMs: saturated(s.MaxDelayMs.Value)}
 	if s.MaxElapsedMs.IsSet() {

@@ -55,7 +55,7 @@ func (e *evaluation) matchGroup() bool {
 		if why == matched {
 			e.matched, e.matchedIndex = group, i
 			e.Group, e.GroupIndex = group.Name, i
-			e.settings = &e.policy.resolved[i]
+			e.settings = e.policy.resolved[i]()
 			return true
 		}
 		// The text is scanned only once some group needs it. From then on the scan rules groups out too.

@@ -14,10 +14,11 @@ import (
 
 // Policy is a compiled policy. It never changes, and is safe for concurrent use.
 type Policy struct {
-	file     *policy.File
-	version  string
-	base     policy.Settings   // resolved
-	resolved []policy.Settings // of each group, over base
+	file    *policy.File
+	version string
+	base    policy.Settings // resolved
+	// resolved gives each group's settings over base. They take over a kilobyte, so each is made on first use.
+	resolved []func() *policy.Settings
 	index    index
 	context  contextIndex
 	// contextLimits go with every closure of a line.
@@ -41,12 +42,12 @@ func Compile(file *policy.File) *Policy {
 		file:     file,
 		version:  file.Version(),
 		base:     file.Resolve(nil, nil),
-		resolved: make([]policy.Settings, len(file.Groups)),
+		resolved: make([]func() *policy.Settings, len(file.Groups)),
 		index:    newIndex(file),
 		context:  newContextIndex(file),
 	}
 	for i := range file.Groups {
-		p.resolved[i] = file.Resolve(&file.Groups[i], nil)
+		p.resolved[i] = sync.OnceValue(func() *policy.Settings { return new(file.Resolve(&file.Groups[i], nil)) })
 	}
 	p.contextLimits = newContextLimits(file, p.context)
 	return p
