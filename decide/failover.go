@@ -43,27 +43,32 @@ func (e *evaluation) chooseRoute(refusal Reason, w wait, line *lineVerdict) rout
 	}
 
 	candidates := e.candidates(refusal, w)
-	for _, other := range candidates {
-		if other.delayMs <= w.delay && refusal == 0 {
-			e.FallbackRoutes = append(e.FallbackRoutes, e.req.Routes[other.index].Name)
-		}
+	stays := len(candidates) == 0
+	if !stays && refusal == 0 {
+		opensFirst := max(candidates[0].delayMs, candidates[0].closedMs) > w.delay
+		stays = opensFirst || !e.waitingWillNotHelp(w, line)
 	}
-	if len(candidates) == 0 || (refusal == 0 && !e.waitingWillNotHelp(w, line)) {
+	if stays {
+		e.FallbackRoutes = e.routesOpenBy(w.delay, candidates)
 		return choice
 	}
-	best := candidates[0]
-	if refusal == 0 && max(best.delayMs, best.closedMs) > w.delay {
-		return choice // This route opens first.
-	}
 
+	best := candidates[0]
 	e.Route = e.req.Routes[best.index].Name
-	e.FallbackRoutes = nil
-	for _, other := range candidates[1:] {
-		if other.delayMs <= best.delayMs {
-			e.FallbackRoutes = append(e.FallbackRoutes, e.req.Routes[other.index].Name)
+	e.FallbackRoutes = e.routesOpenBy(best.delayMs, candidates[1:])
+	return routeChoice{moves: true, delayMs: best.delayMs, diverts: reachesOthers}
+}
+
+// routesOpenBy names the candidates that the call may go to after delayMs.
+func (e *evaluation) routesOpenBy(delayMs int64, candidates []candidate) []string {
+	var names []string
+	for i, other := range candidates {
+		if other.delayMs <= delayMs {
+			names = slices.Grow(names, len(candidates)-i)
+			names = append(names, e.req.Routes[other.index].Name)
 		}
 	}
-	return routeChoice{moves: true, delayMs: best.delayMs, diverts: reachesOthers}
+	return names
 }
 
 // failoverApplies reports whether the policy and the failure leave any room for another route.

@@ -88,7 +88,7 @@ func (h *history) record(failure routeFailure) {
 // were raised longest ago, and the call's total still bounds those groups.
 func (h *history) encode() string {
 	for counts := h.counts; ; counts = counts[1:] {
-		w := make(tokenWriter, 0, 32).put(historyToken, uint32(len(counts)), uint32(len(h.routes)))
+		w := make(tokenWriter, 0, 128).put(historyToken, uint32(len(counts)), uint32(len(h.routes)))
 		for _, c := range counts {
 			w = w.put(c.key, c.count)
 		}
@@ -121,6 +121,11 @@ func decodeHistory(text string, attempt uint32) (h history, known bool) {
 	r := readToken(text, historyToken)
 	counts := r.next(maxTokenBytes)
 	routes := r.next(MaxRoutes)
+	// Each list has room for the present failure too.
+	h.counts = make([]groupCount, 0, counts+1)
+	if routes > 0 {
+		h.routes = make([]routeFailure, 0, routes+1)
+	}
 	uncovered := attempt - 1
 	for range counts {
 		entry := groupCount{key: r.next(maxKey), count: r.next(uncovered)}

@@ -75,7 +75,8 @@ func (s *LineState) readPattern(earlier straySample, strayRatio float64) failure
 // failuresSinceClosed returns the distances of the failures since the line last closed, the
 // nearest first, and the number of sends that they are known to be all the failures of.
 func (s *LineState) failuresSinceClosed() (distances []uint32, sends uint32) {
-	distances = slices.Sorted(slices.Values(s.FailedBefore))
+	distances = slices.Clone(s.FailedBefore)
+	slices.Sort(distances)
 	listed := len(distances)
 	distances = slices.DeleteFunc(distances, func(distance uint32) bool { return distance > s.SentBefore })
 	// A full list has lost its oldest failures. Those of later attempts may have taken some of its places.

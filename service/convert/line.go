@@ -1,6 +1,8 @@
 package convert
 
 import (
+	"slices"
+
 	"github.com/retry-decider/decider/decide"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 )
@@ -35,8 +37,12 @@ func lineClosure(closure *decide.LineClosure) *deciderv1.LineClosure {
 		DivertMs:     closure.DivertMs,
 		OtherRoutes:  closure.OtherRoutes,
 	}
-	for _, step := range closure.Pace {
-		out.Pace = append(out.Pace, &deciderv1.PaceStep{DurationMs: step.DurationMs, GapUs: step.GapUs})
+	// A pace has some twenty steps, so they share one allocation.
+	steps := make([]deciderv1.PaceStep, len(closure.Pace))
+	out.Pace = slices.Grow(out.Pace, len(steps))
+	for i, step := range closure.Pace {
+		steps[i].DurationMs, steps[i].GapUs = step.DurationMs, step.GapUs
+		out.Pace = append(out.Pace, &steps[i])
 	}
 	for _, limit := range closure.ContextLimits {
 		out.ContextLimits = append(out.ContextLimits, &deciderv1.ContextLimit{

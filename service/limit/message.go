@@ -112,6 +112,12 @@ func readData(s stream, size int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A small frame has a buffer of its own, which no pool will reuse, so it needs no copy.
+	if len(frames) == 1 {
+		if own, unpooled := frames[0].(mem.SliceBuffer); unpooled {
+			return own, nil
+		}
+	}
 	defer frames.Free()
 	return frames.Materialize(), nil
 }
