@@ -15,6 +15,7 @@ func benchEngine(requests mix, _ string) {
 	benchPaths(requests)
 	benchBodies()
 	benchGroups()
+	benchRegexes()
 }
 
 func benchPaths(requests mix) {
@@ -52,13 +53,7 @@ func benchPaths(requests mix) {
 func benchBodies() {
 	path := func(i int) string { return fmt.Sprintf("{responsePath: '$.error.f%d', valueIn: [x]}", i) }
 	reading := must(decide.Load("reading", policyOf(100, path, "{errorRegex: 'CUDA.*out.*memory'}")))
-	printHeader(
-		"Nanoseconds per byte, built-in policy",
-		"1 KiB",
-		"32 KiB",
-		"1 MiB",
-		"1 MiB, with 100 paths and a regex",
-	)
+	printHeader("Nanoseconds per byte, built-in policy", "1 KiB", "32 KiB", "1 MiB", "1 MiB, 100 paths and a regex")
 	for _, shape := range []struct{ name, open, unit, end string }{
 		{"A long message", `{"error":{"message":"`, `the upstream worker failed; \"please\" wait `, `"}}`},
 		{"An echoed prompt", `{"error":{"message":"bad","input":[`, `{"role":"user","content":"hello"},`, `0]}}`},
@@ -79,7 +74,7 @@ func benchBodies() {
 }
 
 func benchGroups() {
-	request := decide.Request{Status: 503, Attempt: 1, Provider: "tenant-x.example.com", RequestID: "a"}
+	request := convert.Request(overloaded())
 	printHeader("Groups, of which only the last matches", "10", "1,000", "Loading 1,000")
 	for _, kind := range []struct {
 		name  string
@@ -88,6 +83,7 @@ func benchGroups() {
 		{"By status", func(i int) string { return fmt.Sprintf("{statusCodes: [%d]}", 600+i%400) }},
 		{"By provider", func(i int) string { return fmt.Sprintf("{providers: [tenant-%d.example.com]}", i) }},
 		{"By provider glob", func(i int) string { return fmt.Sprintf("{providers: ['tenant-%d.*']}", i) }},
+		{"By regex", func(i int) string { return fmt.Sprintf("{errorRegex: '(?i)tenant %d .*quota'}", i) }},
 	} {
 		few, many := policyOf(9, kind.match, "{any: true}"), policyOf(999, kind.match, "{any: true}")
 		micros := inTurns(
@@ -96,6 +92,23 @@ func benchGroups() {
 			func() float64 { return timeCalls(func() { must(decide.Load("many", many)) }) },
 		)
 		fmt.Printf("| %s | %.2f µs | %.2f µs | %.0f ms |\n", kind.name, micros[0], micros[1], micros[2]/1000)
+	}
+}
+
+// benchRegexes times large bodies behind many regexes, none of which matches.
+func benchRegexes() {
+	const unindexed = "retry: {extends: builtin, errorPolicies: [{name: a, match: {errorRegex: '[a-z]+\\d{3}'}}]}"
+	const sentence = `the upstream worker failed, and the tenant may be over its quota; \"please\" wait `
+	policies := []*decide.Policy{decide.Builtin(), regexPolicy(), must(decide.Load("unindexed", []byte(unindexed)))}
+	printHeader("A decision on a long message", "Built-in", "1,000 regex groups", "One regex that is not indexed")
+	for _, kib := range []int{1, 64, 1000} {
+		body := `{"error":{"message":"` + strings.Repeat(sentence, kib<<10/len(sentence)) + `"}}`
+		var measures []func() float64
+		for _, p := range policies {
+			measures = append(measures, timeDecisions(p, decide.Request{Status: 500, Attempt: 1, Body: body}))
+		}
+		micros := inTurns(measures...)
+		fmt.Printf("| %d KiB | %.0f µs | %.0f µs | %.0f µs |\n", kib, micros[0], micros[1], micros[2])
 	}
 }
 

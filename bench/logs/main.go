@@ -35,7 +35,9 @@ func main() {
 
 	out := bufio.NewWriterSize(os.Stdout, 1<<20)
 	encoder, rng := json.NewEncoder(out), rand.New(rand.NewPCG(1, 1))
-	for now := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC); *lines > 0; now = now.Add(20 * time.Millisecond) {
+	now := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	for *lines > 0 {
+		now = now.Add(20 * time.Millisecond)
 		for _, record := range call(rng, now, *bodies) {
 			*lines--
 			_ = encoder.Encode(record) // Flush reports any error
