@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/retry-decider/decider/clients/go/internal/dialect"
 )
 
 // findDestinations works out where the request may go. Its routes have been checked.
@@ -30,7 +32,7 @@ func (e *exchange) findDestinations(body []byte) {
 			e.destinations = append(e.destinations, d)
 		}
 	}
-	if e.info.RefersToState {
+	if dialect.RefersToState(body) {
 		holder := e.stateHolder(body)
 		e.destinations = slices.DeleteFunc(e.destinations, func(d destination) bool { return d.account != holder })
 	}

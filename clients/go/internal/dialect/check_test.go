@@ -1,6 +1,8 @@
 package dialect
 
 import (
+	"bytes"
+	"math/rand/v2"
 	"net/http"
 	"slices"
 	"strings"
@@ -79,20 +81,56 @@ func FuzzTheVerdictDoesNotDependOnSplits(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, contentType string, body []byte, size uint8) {
-		whole := run(newCheck(contentType), body)
-		split := run(newCheck(contentType), slices.Collect(slices.Chunk(body, int(size)+1))...)
+		checkSplits(t, contentType, body, int(size)+1)
+	})
+}
+
+// A fuzzer seldom makes a whole event, so this splices the vectors' bodies, at any byte and at line ends.
+func TestTheVerdictOnASplicedBodyDoesNotDependOnSplits(t *testing.T) {
+	vectors := readVectors[responseVector](t, "responses.jsonl")
+	vectors = slices.DeleteFunc(vectors, func(v responseVector) bool { return len(slices.Concat(v.Body...)) > 4096 })
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		var body []byte
+		var vector responseVector
+		for range 1 + random.IntN(4) {
+			vector = vectors[random.IntN(len(vectors))]
+			part := slices.Concat(vector.Body...)
+			part = part[:random.IntN(len(part)+1)]
+			if random.IntN(4) > 0 {
+				part = part[:bytes.LastIndexAny(part, "\r\n")+1]
+			}
+			body = append(body, part...)
+		}
+		checkSplits(t, vector.ContentType, body, 1+random.IntN(40))
+	}
+}
+
+func checkSplits(t *testing.T, contentType string, body []byte, pieceSize int) {
+	// The small limit lets a short body outgrow what may be held.
+	for _, wholeStreamLimit := range []int{0, 100, MaxHeldBytes} {
+		start := func() *ResponseCheck {
+			check := newCheck(contentType)
+			if wholeStreamLimit > 0 {
+				check.HoldWholeStream(wholeStreamLimit)
+			}
+			return check
+		}
+		whole := run(start(), body)
+		split := run(start(), slices.Collect(slices.Chunk(body, pieceSize))...)
 		if whole != split {
-			t.Errorf("whole %+v, in pieces %+v", whole, split)
+			t.Fatalf("%s %q, limit %d: whole %+v, in pieces %+v", contentType, body, wholeStreamLimit, whole, split)
 		}
 		if whole.verdict == Hold || whole.verdict == Output || whole.failureEnd > len(body) {
-			t.Errorf("the check ended with %+v", whole)
+			t.Fatalf("%s %q: the check ended with %+v", contentType, body, whole)
 		}
-	})
+	}
 }
 
 func FuzzDescribeRequest(f *testing.F) {
 	f.Add("/v1/models/a%3Ab:predict", []byte(`{"model":"m","input":[{"type":"reasoning"}]}`))
 	f.Fuzz(func(t *testing.T, path string, body []byte) {
+		RefersToState(body) // It must not panic.
 		info := DescribeRequest(http.MethodPost, path, nil, body)
 		if info.SafeToReplay != info.Inference || (info.Embedding && !info.Inference) {
 			t.Errorf("got %+v", info)

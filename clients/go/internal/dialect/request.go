@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/retry-decider/decider/clients/go/internal/memo"
 )
 
 var (
@@ -15,8 +17,11 @@ var (
 	embeddingPath     = anyOf(EmbeddingPaths)
 	transcriptionPath = anyOf(TranscriptionPaths)
 	asyncPath         = regexp.MustCompile(AsyncPathPattern)
-	embeddingModel    = regexp.MustCompile(EmbeddingModelPattern)
 	credentialName    = regexp.MustCompile(CredentialNamePattern)
+
+	// A program uses few paths and models, and the patterns cost more than the rest of a small call.
+	kindOfPath       = memo.New(findKindOfPath)
+	isEmbeddingModel = memo.New(regexp.MustCompile(EmbeddingModelPattern).MatchString)
 
 	// ModelInPath finds the model in an escaped path, as its first group.
 	ModelInPath = regexp.MustCompile(ModelInPathPattern)
@@ -36,8 +41,6 @@ type RequestInfo struct {
 	Transcription bool
 	// SafeToReplay says that sending the request twice does no harm.
 	SafeToReplay bool
-	// RefersToState says that the body names something that one account at the provider holds.
-	RefersToState bool
 	// Model is the model that the body names, or else the path, or "".
 	Model string
 }
@@ -45,21 +48,26 @@ type RequestInfo struct {
 // DescribeRequest reads a request. The path is escaped, as it is sent. The body may be nil if it cannot be read.
 func DescribeRequest(method, path string, header http.Header, body []byte) RequestInfo {
 	fields := fieldsOf(gjson.ParseBytes(body))
-	info := RequestInfo{Model: modelOf(path, fields), RefersToState: fields.hasShape(StateShapes)}
+	info := RequestInfo{Model: modelOf(path, fields)}
 
-	path = strings.TrimSuffix(path, "/")
-	startsTask := asyncPath.MatchString(path) || hasAny(header, AsyncHeaders) || fields.hasShape(AsyncBodyShapes)
+	startsTask := hasAny(header, AsyncHeaders) || fields.hasShape(AsyncBodyShapes)
 	if method == http.MethodPost && !startsTask {
-		kind := kindOfPath(path)
+		kind := kindOfPath(strings.TrimSuffix(path, "/"))
 		info.Inference = kind != otherPath
 		info.Transcription = kind == transcription
-		info.Embedding = kind == embedding || (info.Inference && embeddingModel.MatchString(info.Model))
+		info.Embedding = kind == embedding || (info.Inference && isEmbeddingModel(info.Model))
 	}
 
 	// HTTP defines every other method as idempotent.
 	mayCreate := method == http.MethodPost || method == http.MethodPatch
 	info.SafeToReplay = !mayCreate || info.Inference || hasAny(header, IdempotencyHeaders)
 	return info
+}
+
+// RefersToState reports whether a request's body names something that one account at the provider holds. It reads
+// the whole conversation, and only a call with routes needs it.
+func RefersToState(body []byte) bool {
+	return fieldsOf(gjson.ParseBytes(body)).hasShape(StateShapes)
 }
 
 type pathKind int
@@ -71,8 +79,10 @@ const (
 	transcription
 )
 
-func kindOfPath(path string) pathKind {
+func findKindOfPath(path string) pathKind {
 	switch {
+	case asyncPath.MatchString(path):
+		return otherPath
 	case embeddingPath.MatchString(path):
 		return embedding
 	case transcriptionPath.MatchString(path):

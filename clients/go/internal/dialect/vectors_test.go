@@ -109,17 +109,22 @@ func TestResponseVectors(t *testing.T) {
 }
 
 func TestRequestVectors(t *testing.T) {
+	type description struct {
+		RequestInfo
+		RefersToState bool
+	}
 	type requestVector struct {
 		Method, Path, Body string
 		Headers            map[string]string
-		Expect             RequestInfo
+		Expect             description
 	}
 	for _, vector := range readVectors[requestVector](t, "requests.jsonl") {
 		header := http.Header{}
 		for name, value := range vector.Headers {
 			header.Set(name, value)
 		}
-		got := DescribeRequest(vector.Method, vector.Path, header, []byte(vector.Body))
+		body := []byte(vector.Body)
+		got := description{DescribeRequest(vector.Method, vector.Path, header, body), RefersToState(body)}
 		if got != vector.Expect {
 			t.Errorf("%s %s %s: got %+v, want %+v", vector.Method, vector.Path, vector.Body, got, vector.Expect)
 		}
