@@ -169,14 +169,14 @@ func TestAHostIsNeverReadAsText(t *testing.T) {
 }
 
 func TestEvidenceQuotesOnlyTheRules(t *testing.T) {
-	for text, want := range map[string]string{
-		`429: {"message":"Model sk-secret allows 5 calls per minute"}`: `"per minute", status 429 inside the error`,
-		`{"base_resp":{"status_code":1008,"status_msg":"sk-secret"}}`:  "minimax's code 1008, no response",
-		"400 sk-secret, please retry":                                  `status 400 inside the error, but also "please retry" (weak)`,
+	for _, c := range []struct{ text, want string }{
+		{`429: {"message":"Model sk-secret allows 5 calls per minute"}`, `"per minute", status 429 inside the error`},
+		{`{"base_resp":{"status_code":1008,"status_msg":"sk-secret"}}`, "minimax's code 1008, no response"},
+		{"400 sk-secret, please retry", `status 400 inside the error, but also "please retry" (weak)`},
 	} {
-		_, got := Explain(&Failure{Error: text}, testNow)
-		if got != want || strings.Contains(got, "secret") {
-			t.Errorf("got %s, want %s", got, want)
+		_, got := Explain(&Failure{Error: c.text}, testNow)
+		if got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}
 }

@@ -46,11 +46,12 @@ func (r *reader) noteField(f *field, value string) (isLabel bool) {
 // lookUp returns the rows for a code, in any letter case. A code such as
 // InvalidFile.Size that is not listed falls back on its first part.
 func (r *reader) lookUp(table map[string][]*code, text string) []*code {
-	if codes := table[string(r.lowerCase(text))]; codes != nil {
+	lower := r.lowerCase(text)
+	if codes := table[string(lower)]; codes != nil {
 		return codes
 	}
-	if family, _, found := strings.Cut(text, "."); found {
-		return table[string(r.lowerCase(family))]
+	if dot := strings.IndexByte(text, '.'); dot >= 0 {
+		return table[string(lower[:dot])]
 	}
 	return nil
 }

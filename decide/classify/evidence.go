@@ -54,6 +54,9 @@ func (r *reader) bestRule() (best finding, weak *rule) {
 	best = finding{rule: r.book.rules[len(r.book.rules)-1], rank: fallbackRank}
 	for _, c := range r.shown {
 		for _, rule := range c.subject {
+			if best.rank == specificRank && rule.rank > specificRank {
+				break // nothing weaker can matter, and c.subject is in order of rank
+			}
 			f, holds := r.try(rule)
 			if !holds {
 				continue
@@ -93,6 +96,9 @@ func (r *reader) levelsOf(c *condition) (first, weakest level) {
 	first = r.strongest(c.when[0])
 	weakest = first
 	for _, anyOf := range c.when[1:] {
+		if weakest == absent {
+			break
+		}
 		weakest = min(weakest, r.strongest(anyOf))
 	}
 	return first, weakest

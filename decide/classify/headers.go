@@ -35,8 +35,6 @@ func (r *reader) headers() {
 		default:
 			if value == "0" || value == "rejected" {
 				deferred = append(deferred, header{string(lower), value})
-			} else if f := r.book.providers.headers[string(lower)]; f != nil {
-				r.noteField(f, value)
 			}
 		}
 	}

@@ -36,7 +36,7 @@
 
 # When the provider surely did no work, so that even a call with effects may be repeated.
 neverBegan:
-  when: [connecting or untrusted-certificate or bad-address or unusable-key, 0]
+  when: [0, connecting or untrusted-certificate or bad-address or unusable-key]
   unless:
     request-sent: ECONNREFUSED after a redirect
     answer-shape: 'ECONNREFUSED, having received {"choices":[]}'

@@ -12,9 +12,10 @@ hosts:
 envelopes:
   - {header: x-amzn-errortype}
   - {field: stopReason}
+  - {field: "*Exception", codes: true}
   - {field: error.type, equals: [modelStreamErrorException, throttlingException, validationException]}
   - {field: error.type, codes: true}
-codeFields: ["header:x-amzn-errortype", __type, error.type]
+codeFields: ["header:x-amzn-errortype", __type, "*Exception", error.type]
 codes:
   ConflictException: {kind: invalid-request, status: 400, ambiguous: true, means: the operation conflicts with another}
   ResourceNotFoundException: {kind: no-such-model, status: 404, means: the model or resource does not exist}
@@ -43,6 +44,9 @@ finishReasons:
   malformed_tool_use: {kind: bad-sample, means: the model wrote a tool call that does not parse}
   model_context_window_exceeded: {kind: context-length, means: the context filled up}
 examples:
+  - status: 200
+    body: '{"modelTimeoutException":{"message":"No."}}'
+    kind: timeout
   - status: 200
     body: '{"output":{"message":{"content":[]}},"stopReason":"malformed_model_output"}'
     kind: bad-sample

@@ -5,7 +5,8 @@ sources:
   - https://developers.cloudflare.com/support/troubleshooting/http-status-codes/cloudflare-1xxx-errors/
 envelopes:
   - {field: cloudflare_error}
-codeFields: [error_code]
+  - {field: "text:error code", codes: true}
+codeFields: ["text:error code", error_code]
 codes:
   "520": {kind: server-error, status: 520, means: the origin's answer was unusable}
   "521": {kind: upstream-lost, status: 521, means: the origin refused the connection}
@@ -59,6 +60,9 @@ codes:
     ambiguous: true
     means: a snippet redirected too often, which Cloudflare calls retryable
 examples:
+  - status: 403
+    body: "error code: 1020"
+    kind: denied
   - status: 403
     body: '{"cloudflare_error":true,"error_code":1020,"status":403}'
     kind: denied

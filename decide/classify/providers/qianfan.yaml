@@ -7,7 +7,7 @@ sources:
   - public client code, for 336006, 336007 and 336103
 hosts: [qianfan.baidubce.com, "qianfan.*.baidubce.com", aip.baidubce.com]
 envelopes:
-  - {field: error_msg}
+  - {field: error_msg, status: 200}
   - {field: error.type, equals: [unsafe_request]}
   - {field: error.code, codes: true}
 codeFields: [error_code, error.code]

@@ -18,6 +18,8 @@ larger-than-limit:
   - {status: 429, message: Request too large for m on tokens per min}
   - {status: 429, message: "TPM: Limit 8,000, Used 0, Requested ~9,100. Try again in 8s.", hintMs: 8000}
 no-allowance:
+  - {status: 429, headers: {x-ratelimit-limit-requests: "0"}, scope: model}
+  - {status: 429, headers: {RateLimit: "limit=0, remaining=0, reset=30"}, hintMs: 30000}
   - {status: 429, message: "Quota exceeded for metric: requests, limit: 0. Retry in 4s.", hintMs: 4000}
   - {status: 429, message: Over the rate limit of 0 tokens per minute}
 budget-in-flight:
@@ -45,7 +47,9 @@ fair-use-block:
   - {status: 429, message: 不符合公平使用策略，请求频率受限}
 daily-cap:
   - status: 429
-    body: '[{"error":{"details":[{"violations":[{"quotaId":"CallsPerMinutePerProject"},{"quotaId":"CallsPerDayPerProject"}]},{"retryDelay":"9s"}]}}]'
+    body: >-
+      [{"error":{"details":[{"violations":[{"quotaId":"CallsPerMinutePerProject"},
+      {"quotaId":"CallsPerDayPerProject"}]},{"retryDelay":"9s"}]}}]
     hintMs: 9000
   - {status: 429, message: "Over requests_per_model_per_day. Retry in 9s", hintMs: 9000}
 short-window-refusal:
@@ -59,19 +63,27 @@ short-window-limit:
 limit-frees-soon:
   - {status: 429, message: "Rate limit on requests per day. Try again in 8.64s.", hintMs: 8640}
 limit-frees-later:
-  - {status: 429, message: "Rate limit on tokens per day. Try again in 1 hour and 2 minutes.", hintMs: 3720000, transient: true}
+  - status: 429
+    message: "Rate limit on tokens per day. Try again in 1 hour and 2 minutes."
+    hintMs: 3720000
+    transient: true
   - status: 429
     message: rate limited
     headers: {anthropic-ratelimit-unified-5h-status: rejected, anthropic-ratelimit-unified-5h-reset: "1893459600"}
     hintMs: 3600000
 long-window-limit:
-  - {status: 429, message: "Weekly allowance reached. It will reset at 2030-01-01 09:00:00", hintMs: 3600000, transient: false}
+  - status: 429
+    message: "Weekly allowance reached. It will reset at 2030-01-01 09:00:00"
+    hintMs: 3600000
+    transient: false
   - {status: 429, code: team_monthly_rate_limited, message: sorry}
 quota-resets-soon:
   - {status: 429, message: Your quota will reset after 3s., hintMs: 3000}
   - {status: 403, message: "Quota will be replenished in 00:00:41.", hintMs: 41000}
 usage-cap:
-  - {status: 429, body: '{"error":{"type":"usage_limit_reached","resets_at":1893456900,"resets_in_seconds":800}}', hintMs: 800000}
+  - status: 429
+    body: '{"error":{"type":"usage_limit_reached","resets_at":1893456900,"resets_in_seconds":800}}'
+    hintMs: 800000
   - {status: 429, message: The account reached its configured inference limit}
   - {status: 429, message: Membership quota exceeded}
   - {status: 429, message: "Limit hit, resets 6am"}
@@ -89,10 +101,13 @@ too-many-tokens:
 too-large:
   - {status: 500, message: request body too large}
 content-filter:
+  - {status: 200, body: '{"error":{"message":"Judged unsafe"}}', uncertain: true, transient: false}
   - {status: 200, body: '{"promptFeedback":{"blockReason":"OTHER"}}'}
   - {status: 200, body: '{"candidates":[{"finishReason":"SAFETY"}]}'}
   - {status: 500, code: sensitive_words_detected, message: no}
 bad-key:
+  - {status: 200, body: '{"error_code":14,"error_msg":"No."}', scope: key}
+  - {error: "APIConnectionError: Incorrect API key. Please try again later."}
   - {status: 400, message: The API key has expired}
   - {status: 500, message: Reauthentication needed}
   - {status: 500, message: "No Authorization header was sent"}
@@ -104,6 +119,12 @@ routes-cooling-down:
 model-loading:
   - {status: 503, body: '{"error":"Model m is loading","estimated_time":20.0001}', hintMs: 20001}
 no-such-model:
+  - status: 500
+    message: >-
+      Failed to route the request for user bob in team red of organization acme, project demo, workspace main,
+      account 7 (plan pro, tier 2, message role user, input text prompt with tool and image): the model gpt-x
+      was not found
+    scope: model
   - {status: 503, message: 模型 m 无可用渠道}
   - {code: NO_ADAPTER, message: nothing serves it}
   - {status: 503, message: 该分组不支持您请求的模型}
@@ -113,8 +134,14 @@ model-cannot-run:
 bad-sample:
   - {status: 400, body: '{"error":{"code":"tool_use_failed","failed_generation":"insufficient balance"}}'}
 overloaded:
+  - {status: 503, message: The model m is overloaded, scope: model}
+  - {status: 529, message: Overloaded, scope: provider}
+  - {status: 400, message: 伺服器忙碌中，請稍後再試}
+  - status: 502
+    body: '{"error":{"message":"Insufficient balance?","metadata":{"raw":"{\"error\":\"Overloaded\"}"}}}'
   - {status: 200, body: "data: {\"delta\":{\"text\":\"no credit\"}}\n\nevent: error\ndata: servers are busy\n\n"}
-  - {status: 200, body: 'data: {"type":"response.failed","response":{"status":"failed","error":{"code":"server_is_overloaded"}}}'}
+  - status: 200
+    body: 'data: {"type":"response.failed","response":{"status":"failed","error":{"code":"server_is_overloaded"}}}'
   - {status: 200, body: "{\"response\":\"hi\"}\n{\"error\":\"server busy\"}\n"}
   - {code: AUTH, message: Overloaded}
   - {status: 429, message: "High demand: the request exceeds the size allowed at peak"}
@@ -124,7 +151,11 @@ overloaded:
 quota-as-throttle:
   - {status: 429, message: usage allocated quota exceeded}
   - {status: 429, provider: dashscope.aliyuncs.com, code: insufficient_quota, message: quota}
-  - {status: 429, body: '{"error":{"message":"{\"error\":{\"message\":\"quota. Retry in 3.5s\",\"status\":\"RESOURCE_EXHAUSTED\",\"details\":[{\"retryDelay\":\"3s\"}]}}"}}', hintMs: 3500}
+  - status: 429
+    body: >-
+      {"error":{"message":"{\"error\":{\"message\":\"quota. Retry in 3.5s\",
+      \"status\":\"RESOURCE_EXHAUSTED\",\"details\":[{\"retryDelay\":\"3s\"}]}}"}}
+    hintMs: 3500
 quota-spent:
   - {status: 429, code: insufficient_quota, message: "See https://llm.test/rate-limits"}
 rate-limit:
@@ -139,6 +170,7 @@ rate-limit:
 quota-exceeded:
   - {status: 403, message: Quota exceeded}
 malformed-request:
+  - {status: 400, provider: api.z.ai, code: "1213", message: No., scope: request}
   - {status: 422, body: '{"detail":[{"msg":"Field required","input":{"message":"overloaded, try again in 5s"}}]}'}
   - {status: 400, message: "1 validation error [input_value='insufficient balance']"}
   - {status: 500, message: field input is required}
@@ -157,6 +189,8 @@ cannot-connect:
   - {error: "connect ECONNREFUSED 127.0.0.1:443", neverBegan: true}
   - {error: "read ECONNRESET, then ECONNREFUSED"}
 connection-lost:
+  - {error: websocket closed with status code 1008, scope: provider}
+  - {error: "Invalid API key? Possible causes: many; caused by ECONNRESET"}
   - {error: "error sending request: operation was canceled: connection was not ready"}
   - {error: connection reset after 30s}
   - {status: 200, error: "stream ended before its final event: unexpected EOF"}
@@ -171,6 +205,7 @@ passing-fault:
 invalid-request:
   - {status: 200, body: 'data: {"error":{"type":"invalid_request_error","message":"no"}}'}
 denied:
+  - {status: 403, message: You do not have access to this model, scope: model}
   - {status: 400, message: Access denied}
 browser-challenge:
   - {status: 403, body: "<html><script>var overloaded</script><title>Just a moment...</title></html>"}
@@ -210,6 +245,7 @@ check-failed:
 quota-resets-later:
   - {status: 429, message: The quota will reset after 25m, hintMs: 1500000, transient: true}
 relayed-refusal:
+  - {status: 424, body: '{"OriginalStatusCode":400,"Message":"InternalServerException"}'}
   - {status: 500, message: "upstream gave status code 400"}
   - {status: 502, message: "Provider error 400: no"}
   - {status: 500, message: "InternalServerError: the model gave status 400"}
@@ -225,6 +261,10 @@ fault-as-denial:
 refusal-as-fault:
   - {status: 500, code: invalid_request_error, message: no}
 status-429:
+  - {status: 429, provider: content-moderation.openai.azure.com, scope: key}
+  - {status: 429, headers: {RateLimit: "limit=100, remaining=0, reset=30"}, hintMs: 30000}
+  - {status: 429, headers: {x-ratelimit-limit-tokens: "0", retry-after: "5"}, hintMs: 5000}
+  - {status: 429, message: Unsafe pace}
   - {status: 429, message: "upstream said Retry-After: 30", hintMs: 30000}
   - {status: 429, message: Retry after 3 attempts failed}
   - {status: 429, message: Your quota will reset after 0s.}
@@ -232,7 +272,13 @@ status-429:
   - {status: 429, retryAfter: "9", headers: {Retry-After-MS: "8514.2", retry-after: "1"}, hintMs: 8515}
   - {status: 429, retryAfter: "-1", headers: {retry-after-ms: "0", Retry-After: "2"}, hintMs: 2000}
   - {status: 429, headers: {RateLimit: '"day";r=90;t=8000, "api"; r=0; t=55'}, hintMs: 55000}
-  - {status: 429, headers: {x-ratelimit-remaining-tokens: "0", x-ratelimit-reset-tokens: 7.66s, x-ratelimit-remaining-requests: "5", x-ratelimit-reset-requests: 2m}, hintMs: 7660}
+  - status: 429
+    headers:
+      x-ratelimit-remaining-tokens: "0"
+      x-ratelimit-reset-tokens: "7.66s"
+      x-ratelimit-remaining-requests: "5"
+      x-ratelimit-reset-requests: "2m"
+    hintMs: 7660
   - {status: 429, body: '{"error":{"metadata":{"headers":{"X-RateLimit-Reset":"1893456030000"}}}}', hintMs: 30000}
   - {status: 429, code: QUOTA, message: "id req_011CTpmQuota413", uncertain: true, transient: true}
   - {status: 400, body: '{"error":{"code":429}}', recognized: true}
@@ -241,12 +287,21 @@ status-429:
   - {status: 429, message: Retry budget exhausted}
 status-timeout: [{status: 504}]
 status-overloaded:
-  - {status: 503, retryAfter: "Wed, 21 Oct 2026 07:28:20 GMT", headers: {Date: "Wed, 21 Oct 2026 07:28:00 GMT"}, hintMs: 20000}
+  - {status: 503, body: '{"error_code":14,"message":"Service unavailable"}', scope: provider}
+  - {status: 503, body: '{"error_code":14,"error_msg":"Service unavailable"}'}
+  - status: 503
+    retryAfter: "Wed, 21 Oct 2026 07:28:20 GMT"
+    headers:
+      Date: "Wed, 21 Oct 2026 07:28:00 GMT"
+    hintMs: 20000
   - {code: HTTP_503, message: no}
   - {status: 503, message: 停服维护中}
 status-not-implemented: [{status: 501, recognized: false}]
 status-origin-tls: [{status: 526}]
-status-server: [{error: "502 status code (no body)"}, {status: 999}]
+status-server:
+  - {status: 500, body: '{"error":{"code":1213,"message":"Deadlock found"}}', scope: provider}
+  - {error: "502 status code (no body)"}
+  - {status: 999}
 status-402: [{status: 402}]
 status-auth: [{status: 401}]
 status-not-found: [{status: 404}]

@@ -23,8 +23,8 @@ content-filter:
       matches: Your prompt was flagged
       not: A flag is missing
     - phrase: >-
-        moderation (blocked|failed check)|data inspection failed|responsible ai|guardrail intervened|considered high risk|
-        censorship|cyber policy
+        moderation (blocked|failed check)|data inspection failed|responsible ai|guardrail intervened|
+        considered high risk|censorship|cyber policy
       matches: moderation_blocked
       not: Moderation is on
     - phrase: (blocked|rejected|refused|stopped) (by|due to|for) ... (guardrail|moderation|safety|filter|recitation)

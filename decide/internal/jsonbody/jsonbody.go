@@ -30,7 +30,11 @@ func Documents(text string) iter.Seq2[int, string] {
 		for line := range strings.Lines(text) {
 			end += len(line)
 			data, ok := strings.CutPrefix(line, "data:")
-			if doc := strings.TrimLeft(data, " "); ok && startsJSON(doc) && !yield(end-len(doc), doc) {
+			doc := strings.TrimLeft(data, " ")
+			if !ok || !startsJSON(doc) {
+				continue
+			}
+			if !yield(end-len(doc), doc) {
 				return
 			}
 		}

@@ -20,13 +20,13 @@ import (
 // Nodes refer to each other by position and not by pointer. There are tens of
 // thousands, which the garbage collector would otherwise trace on every cycle.
 type Index struct {
-	words    map[string]*word // by normal form
-	number   *word            // stands for any whole number
+	words    vocabulary
+	number   *word // stands for any whole number
 	synonyms map[string]choice
 	nodes    []node
-	edges    map[edge]nodeID
-	endings  []ending // endings[0] is unused, so that 0 ends a list
-	spelling []string // by word id
+	edges    table[nodeID] // by edgeOf
+	endings  []ending      // endings[0] is unused, so that 0 ends a list
+	spelling []string      // by word id
 }
 
 // nodeID names a sequence of words with which some pattern starts.
@@ -36,22 +36,22 @@ type nodeID int32
 const root nodeID = 0
 
 type node struct {
-	followers   [4]uint64 // has bit id%256 of each word that extends the node, which spares most look-ups
-	gap         nodeID    // this node followed by "..."
-	firstEnding int32     // starts the list of the patterns that end here
-	parent      nodeID
-	lastWord    int32
+	followers    [4]uint64 // has bit id%256 of each word that extends the node, which spares most look-ups
+	gap          nodeID    // this node followed by "..."
+	firstEnding  int32     // starts the list of the patterns that end here
+	parent       nodeID
+	lastWord     int32
+	hasFollowers bool // some word extends it
 }
 
-// edge is a node in the upper half, and the id of a word that extends it in the lower.
-type edge uint64
-
-func edgeOf(from nodeID, w *word) edge { return edge(from)<<32 | edge(w.id) }
+// edgeOf returns a node in the upper half, and the id of a word that extends it in the lower.
+func edgeOf(from nodeID, w *word) uint64 { return uint64(from)<<32 | uint64(w.id) }
 
 type word struct {
-	id       int32
-	start    nodeID // the node of this one word, if a pattern starts with it
-	isFiller bool
+	id         int32
+	start      nodeID // the node of this one word, if a pattern starts with it
+	isFiller   bool
+	followsGap bool // it comes after a "..." in some pattern
 }
 
 // ending is an entry in a node's list of the patterns that end there.
@@ -64,10 +64,9 @@ const gapWord = 0
 // synonyms before its patterns.
 func NewIndex() *Index {
 	x := &Index{
-		words:    map[string]*word{},
+		words:    vocabulary{byText: map[string]*word{}},
 		synonyms: map[string]choice{},
 		nodes:    []node{root: {}},
-		edges:    map[edge]nodeID{},
 		endings:  []ending{{}},
 		spelling: []string{gapWord: gapText},
 	}
@@ -92,7 +91,7 @@ func (x *Index) AddSpelling(variant, usual string) error {
 	var t tokenizer
 	t.reset(variant)
 	t.next()
-	x.words[string(t.key())] = usuals[0]
+	x.words.put(&t, usuals[0])
 	return nil
 }
 
@@ -192,8 +191,10 @@ func (x *Index) extendByWord(from nodeID, w *word) nodeID {
 	next := x.follow(from, w)
 	if next == root {
 		next = x.newNode(from, w.id)
-		x.edges[edgeOf(from, w)] = next
+		x.edges.put(edgeOf(from, w), next)
 		x.nodes[from].followers[w.id/64%4] |= 1 << (w.id % 64)
+		x.nodes[from].hasFollowers = true
+		w.followsGap = w.followsGap || x.nodes[from].lastWord == gapWord
 	}
 	return next
 }
@@ -204,7 +205,7 @@ func (x *Index) follow(from nodeID, w *word) nodeID {
 	if x.nodes[from].followers[id/64]&(1<<(id%64)) == 0 {
 		return root
 	}
-	return x.edges[edgeOf(from, w)]
+	return x.edges.get(edgeOf(from, w))
 }
 
 func (x *Index) newNode(parent nodeID, lastWord int32) nodeID {
@@ -222,10 +223,10 @@ func (x *Index) wordsOf(text string) []*word {
 	var words []*word
 	var t tokenizer
 	for t.reset(text); t.next(); {
-		w := x.words[string(t.key())]
+		w := x.words.find(&t)
 		if w == nil {
 			w = x.newWord(strings.ToLower(text[t.start:t.end]))
-			x.words[string(t.key())] = w
+			x.words.put(&t, w)
 		}
 		words = append(words, w)
 	}

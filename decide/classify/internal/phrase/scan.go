@@ -21,8 +21,13 @@ type Match struct {
 
 // partial is a match that has begun.
 type partial struct {
-	node     nodeID
-	loose    bool
+	node  nodeID
+	loose bool
+}
+
+// openGap is a partial match that has come to a "...".
+type openGap struct {
+	partial
 	position int // of its last word
 }
 
@@ -32,9 +37,11 @@ type Scanner struct {
 	index    *Index
 	words    tokenizer
 	position int
-	adjacent []partial // these need the very next word
-	gaps     []partial // these wait until the sentence ends; each node is here at most once
-	reached  []partial
+
+	// partials holds the matches that need the very next word. While a word is
+	// read, those that it reaches are added behind them, and then take their place.
+	partials []partial
+	gaps     []openGap // these wait until the sentence ends; each node is here at most once
 }
 
 // NewScanner returns a scanner for the patterns of x.
@@ -44,7 +51,7 @@ func NewScanner(x *Index) *Scanner { return &Scanner{index: x} }
 // A match may begin in label, which is read as if it stood before text. Scan
 // reports whether it reached the end. found must not use the scanner.
 func (s *Scanner) Scan(label, text string, found func(Match) bool) bool {
-	s.position, s.adjacent, s.gaps = 0, s.adjacent[:0], s.gaps[:0]
+	s.position, s.partials, s.gaps = 0, s.partials[:0], s.gaps[:0]
 	if label != "" {
 		s.scan(label, func(Match) bool { return true })
 	}
@@ -58,62 +65,70 @@ func (s *Scanner) scan(text string, found func(Match) bool) bool {
 	numberAt := -1
 	for t.reset(text); t.next(); {
 		if t.startsSentence {
-			s.adjacent, s.gaps = s.adjacent[:0], s.gaps[:0]
+			s.partials, s.gaps = s.partials[:0], s.gaps[:0]
 		}
-		w := x.words[string(t.key())]
+		w := x.words.find(t)
 		if w != nil && w.isFiller {
 			continue
 		}
-		if t.followsSpace {
-			s.position += wordWidth
-		} else if t.seen == wide {
-			s.position += characterWidth
-		}
-		s.reached = s.reached[:0]
+		s.position += t.width
+		previous := len(s.partials)
 		if w != nil {
-			s.advance(w)
+			s.advance(w, previous)
 		}
 		if t.seen == digit {
 			numberAt = t.start
-			s.advance(x.number)
+			s.advance(x.number, previous)
 		}
-		s.adjacent, s.reached = s.reached, s.adjacent
-		for _, p := range s.adjacent {
-			n := &x.nodes[p.node]
-			if n.gap != root {
-				s.openGap(partial{n.gap, p.loose, s.position})
+		kept := 0
+		for i := previous; i < len(s.partials); i++ {
+			id, loose := s.partials[i].node, s.partials[i].loose
+			n := &x.nodes[id]
+			if n.hasFollowers {
+				s.partials[kept] = partial{id, loose}
+				kept++
 			}
-			for i := n.firstEnding; i != 0; i = x.endings[i].next {
-				if !found(Match{int(x.endings[i].pattern), t.end, numberAt, p.loose, p.node}) {
+			if n.gap != root {
+				s.open(n.gap, loose)
+			}
+			for e := n.firstEnding; e != 0; e = x.endings[e].next {
+				if !found(Match{int(x.endings[e].pattern), t.end, numberAt, loose, id}) {
 					return false
 				}
 			}
 		}
+		s.partials = s.partials[:kept]
 	}
 	return true
 }
 
-// advance adds to s.reached the partial matches that w begins or extends.
-func (s *Scanner) advance(w *word) {
-	for _, p := range s.adjacent {
+// advance adds the partial matches that w begins or extends. The first count of s.partials came before w.
+func (s *Scanner) advance(w *word, count int) {
+	for i := range count {
+		p := &s.partials[i]
 		if next := s.index.follow(p.node, w); next != root {
-			s.reached = append(s.reached, partial{node: next, loose: p.loose})
+			s.partials = append(s.partials, partial{next, p.loose})
 		}
 	}
-	for _, p := range s.gaps {
-		if next := s.index.follow(p.node, w); next != root {
-			s.reached = append(s.reached, partial{node: next, loose: p.loose || s.position-p.position > closeGap})
+	if w.followsGap {
+		for i := range s.gaps {
+			gap := &s.gaps[i]
+			if next := s.index.follow(gap.node, w); next != root {
+				isFar := s.position-gap.position > closeGap
+				s.partials = append(s.partials, partial{next, gap.loose || isFar})
+			}
 		}
 	}
 	if w.start != root {
-		s.reached = append(s.reached, partial{node: w.start})
+		s.partials = append(s.partials, partial{node: w.start})
 	}
 }
 
-// openGap keeps the latest start of each gap, so the work for a word does not grow with the text.
-func (s *Scanner) openGap(gap partial) {
+// open keeps the latest start of each gap, so the work for a word does not grow with the text.
+func (s *Scanner) open(node nodeID, loose bool) {
+	gap := openGap{partial{node, loose}, s.position}
 	for i := range s.gaps {
-		if s.gaps[i].node == gap.node {
+		if s.gaps[i].node == node {
 			s.gaps[i] = gap
 			return
 		}

@@ -38,12 +38,10 @@ type tokenizer struct {
 
 	// These describe the word last read.
 	start, end     int
+	key            wordKey
 	seen           uint8 // the kinds of its bytes
 	startsSentence bool
-	followsSpace   bool
-	isNegation     bool // it is a contraction such as "isn't"
-
-	buffer []byte // holds the word's normal form
+	width          int // how far it stands from the word before
 }
 
 func (t *tokenizer) reset(text string) { t.text, t.end = text, 0 }
@@ -51,11 +49,11 @@ func (t *tokenizer) reset(text string) { t.text, t.end = text, 0 }
 // next reads a word, and reports false if there is none left.
 func (t *tokenizer) next() bool {
 	text := t.text
-	t.startsSentence, t.followsSpace, t.isNegation = false, false, false
+	t.startsSentence, t.width = false, 0
 	for i := t.end; i < len(text); i++ {
 		switch kind := kinds[text[i]]; {
 		case text[i] == ' ':
-			t.followsSpace = true
+			t.width = wordWidth
 		case kind&(lower|upper|digit) != 0:
 			t.readASCII(i)
 			if !strings.HasPrefix(text[t.end:], "://") {
@@ -69,7 +67,8 @@ func (t *tokenizer) next() bool {
 				t.startsSentence = true
 			case '‘', '’', '“', '”', '\u00a0':
 			default:
-				t.start, t.end, t.seen = i, i+size, wide
+				t.start, t.end, t.seen, t.key = i, i+size, wide, characterKey(r)
+				t.width = max(t.width, characterWidth)
 				return true
 			}
 			i += size - 1
@@ -84,18 +83,29 @@ func (t *tokenizer) next() bool {
 // as in "TPMExceeded", but not after a digit: an id must stay one unknown word.
 func (t *tokenizer) readASCII(start int) {
 	text, end := t.text, start+1
-	seen := kinds[text[start]]
+	seen, key := kinds[text[start]], wordKey(0).with(text[start])
 	for ; end < len(text); end++ {
-		kind := kinds[text[end]]
-		if kind != lower && kind != digit {
-			if kind != upper || (seen&digit == 0 && startsWord(text, end)) {
-				break
-			}
+		c := text[end]
+		if c >= 'a' && c <= 'z' {
+			seen |= lower
+			key = key.with(c)
+			continue
+		}
+		kind := kinds[c]
+		continuesWord := kind == digit || (kind == upper && (seen&digit != 0 || !startsWord(text, end)))
+		if !continuesWord {
+			break
 		}
 		seen |= kind
+		key = key.with(c)
 	}
-	t.start, t.end, t.seen = start, end, seen
-	if end < len(text) && (text[end] == '\'' || text[end] == "’"[0]) {
+	t.start, t.end, t.seen, t.key = start, end, seen, key
+	switch {
+	case end-start > longestKeyed:
+		t.key = noKey
+	case hasFinalS(text[start:end]):
+		t.key = key.withoutLast()
+	case end < len(text) && (text[end] == '\'' || text[end] == "’"[0]):
 		t.readContraction()
 	}
 }
@@ -110,28 +120,10 @@ func (t *tokenizer) readContraction() {
 	for _, ending := range [...]string{"n't", "n’t"} {
 		if strings.HasPrefix(t.text[t.end-1:], ending) {
 			t.end += len(ending) - 1
-			t.isNegation = true
+			t.key = keyOf("not")
 			return
 		}
 	}
-}
-
-// key returns the word's normal form, which is valid until the next call.
-func (t *tokenizer) key() []byte {
-	if t.isNegation {
-		return append(t.buffer[:0], "not"...)
-	}
-	key := append(t.buffer[:0], t.text[t.start:t.end]...)
-	t.buffer = key
-	if t.seen&upper != 0 {
-		for i := range key {
-			key[i] |= 'a' - 'A' // digits have this bit already
-		}
-	}
-	if len(key) > len("its") && key[len(key)-1] == 's' {
-		return key[:len(key)-1]
-	}
-	return key
 }
 
 // urlEnd finds where a URL ends or its fragment starts. A link to a page on rate

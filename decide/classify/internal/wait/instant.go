@@ -15,7 +15,12 @@ var httpDates = []string{
 
 // stamp captures a date, hours and minutes, seconds, a zone's name, and the hours and minutes of an offset.
 var stamp = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(\d{4}-\d\d-\d\d)(?:T| at | )(\d\d:\d\d)(:\d\d(?:\.\d{1,9})?)? ?\(?(Z|UTC|GMT)?(?:([+-]\d\d?):?(\d\d)?)?`)
+	const (
+		date  = `(\d{4}-\d\d-\d\d)`
+		clock = `(\d\d:\d\d)(:\d\d(?:\.\d{1,9})?)?`
+		zone  = `\(?(Z|UTC|GMT)?(?:([+-]\d\d?):?(\d\d)?)?`
+	)
+	return regexp.MustCompile(`^` + date + `(?:T| at | )` + clock + ` ?` + zone)
 })
 
 // Instant reads an HTTP date, or the date and time at the start of text.
