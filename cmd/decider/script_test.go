@@ -1,14 +1,12 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"compress/gzip"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
-	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
@@ -16,6 +14,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/retry-decider/decider/internal/testbin"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"decider": main}) }
@@ -34,7 +34,7 @@ func TestScripts(t *testing.T) {
 			"resave":      resaveCommand,
 		},
 		Setup: func(env *testscript.Env) error {
-			env.Values[scriptServer{}] = &scriptServer{}
+			env.Values[script{}] = &script{t: env.T().(testing.TB)}
 			return nil
 		},
 	})
@@ -48,36 +48,29 @@ func exitsCommand(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-type scriptServer struct{ *exec.Cmd }
+// script is the state of one running script.
+type script struct {
+	t      testing.TB
+	server *testbin.Server // the latest that was started
+}
 
-// serve FLAG... starts a server, and sets $GRPC and $HTTP to its addresses.
+// serve FLAG... starts a server, and sets $GRPC and $HTTP to its addresses. Its log so far is the stderr.
 func serveCommand(ts *testscript.TestScript, _ bool, args []string) {
 	always := []string{"serve", "--listen=127.0.0.1:0", "--http-listen=127.0.0.1:0", "--drain-delay=0"}
 	cmd := exec.Command("decider", append(always, args...)...)
 	cmd.Dir = ts.MkAbs(".")
 	cmd.Env = []string{"PATH=" + ts.Getenv("PATH"), "GOCOVERDIR=" + ts.Getenv("GOCOVERDIR")}
-	stderr, err := cmd.StderrPipe()
-	ts.Check(err)
-	ts.Check(cmd.Start())
-	ts.Defer(func() { _ = cmd.Process.Kill(); _ = cmd.Wait() })
-	ts.Value(scriptServer{}).(*scriptServer).Cmd = cmd
-
-	listening := regexp.MustCompile(`msg=listening grpc=(\S+) http=(\S+)`)
-	for log := bufio.NewScanner(io.TeeReader(stderr, ts.Stderr())); log.Scan(); {
-		if addrs := listening.FindStringSubmatch(log.Text()); addrs != nil {
-			ts.Setenv("GRPC", addrs[1])
-			ts.Setenv("HTTP", addrs[2])
-			return
-		}
-	}
-	ts.Fatalf("the server did not start")
+	s := ts.Value(script{}).(*script)
+	s.server = testbin.Start(s.t, cmd)
+	_, _ = io.WriteString(ts.Stderr(), s.server.Log())
+	ts.Setenv("GRPC", s.server.GRPC)
+	ts.Setenv("HTTP", s.server.HTTP)
 }
 
 // stop-server stops the server, which then has written all of its log.
 func stopCommand(ts *testscript.TestScript, _ bool, _ []string) {
-	server := ts.Value(scriptServer{}).(*scriptServer)
-	ts.Check(server.Process.Signal(syscall.SIGTERM))
-	ts.Check(server.Wait())
+	s := ts.Value(script{}).(*script)
+	s.server.Stop(s.t, syscall.SIGTERM)
 }
 
 // post FILE sends each line, "PATH JSON", to the server.
