@@ -31,11 +31,7 @@ linters:
             - {pkg: github.com/retry-decider/decider/decide, desc: internal knows nothing of decisions}
         # The engine is a function of its arguments, which any Go program can import.
         engine:
-<<<<<<< HEAD
-          files: ["**/decide/**", "!**/cmd/**", "!$test"]
-=======
           files: ["${config-path}/decide/**", "!$test"]
->>>>>>> 7a99570 (Have the linter hold the import order and the line length)
           deny:
             - {pkg: github.com/retry-decider/decider/gen, desc: the engine knows no generated types}
             - {pkg: github.com/retry-decider/decider/decide/lint, desc: deciding needs no warnings}
