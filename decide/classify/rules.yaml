@@ -224,7 +224,8 @@ specific:
   - kind: bad-key
     when: [bad-key]
     unless:
-      429: 429 This API key is blocked for a while
+      short-wait: 429 This API key is blocked. Try again in 20s
+      temporary: 429 This API key is temporarily blocked
       throttle: The API key is blocked by a rate limit
       timed-out: "Failed to refresh the token: the call timed out"
       connecting: "Failed to refresh the token: ECONNREFUSED"
@@ -298,6 +299,11 @@ specific:
       temporary: 400 Images are temporarily not supported
       crash: "500 CUDA error: invalid value"
 
+  - kind: no-room-for-output
+    when: [no-room-for-output, 0 or 2xx]
+    unlessAnywhere:
+      output: '200 {"output":"hi","message":"reason: length"}'
+
   - kind: timeout
     when: [timed-out, 0 or 2xx or 5xx or 408 or 499]
 
@@ -361,7 +367,7 @@ general:
       cut: "500 Bad request: connection reset"
 
   - kind: refusal-as-fault
-    when: [complaint, 500]
+    when: [complaint, 500 or 502]
     unless:
       crash: "500 Failed to parse the response: the content is invalid"
       temporary: 500 The input is temporarily not accepted
@@ -424,11 +430,6 @@ general:
   - kind: invalid-request
     when: [complaint, 0 or 2xx]
     uncertain: true
-
-  - kind: no-room-for-output
-    when: [no-room-for-output, answer-shape, 2xx]
-    unless:
-      output: '200 {"output":"hi","message":"reason: length"}'
 
 status:
   - {kind: status-429, when: [429], vague: true}

@@ -230,6 +230,7 @@ missing:
 error-in-success:
   - {status: 200, body: '{"choices":[{"error":{"message":"oops"}}]}', recognized: false, uncertain: true}
 no-room-for-output:
+  - {error: "The stream was disconnected: incomplete response, reason: max_output_tokens"}
   - {status: 200, body: '{"choices":[{"message":{"content":"","reasoning_content":"hm"},"finish_reason":"length"}]}'}
 empty-answer:
   - {status: 200, body: '{"choices":null}'}

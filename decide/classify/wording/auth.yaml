@@ -27,7 +27,7 @@ account-blocked:
     - phrase: access terminated ... violation
       matches: Access was terminated for a violation of the terms
       not: Access was terminated
-    - phrase: <account> ... (封禁|禁用|锁定|冻结|停用|停权|禁言|违规|异常|未实名)
+    - phrase: <account> ... (封禁|禁用|锁定|冻结|停用|停权|禁言|违规|异常|未实名|未激活)
       matches: 帳號已被停權
       not: 账户正常
     - phrase: verify (account|phone|email|identity|organization)|(account|organization) must verified
@@ -115,7 +115,7 @@ no-permission:
     - phrase: not (access|permission) (to|for)
       matches: You do not have access to it
       not: Could not access the disk
-    - phrase: (access|permission) denied
+    - phrase: access denied|permission ... denied
       matches: Access is denied
       not: Access is slow
     - phrase: (auth|authentication|permission) error

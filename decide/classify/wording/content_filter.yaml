@@ -13,7 +13,7 @@ content-filter:
       not: Safety first
     - phrase: >-
         (inappropriate|sensitive|unsafe|prohibited|harmful|illegal|risky|nsfw|disallowed|explicit) (content|word|
-        information|input|output|topic|request|prompt)
+        information|input|output|topic|request|prompt|generation|image|material|language)
       matches: It holds sensitive words
       not: It is case sensitive
     - phrase: (input|output) [new] sensitive
@@ -24,7 +24,7 @@ content-filter:
       not: A flag is missing
     - phrase: >-
         moderation (blocked|failed check)|data inspection failed|responsible ai|guardrail intervened|
-        considered high risk|censorship|cyber policy
+        considered high risk|green net|nsfw detected|censorship|cyber policy
       matches: moderation_blocked
       not: Moderation is on
     - phrase: (blocked|rejected|refused|stopped) (by|due to|for) ... (guardrail|moderation|safety|filter|recitation)
@@ -33,7 +33,7 @@ content-filter:
     - phrase: (violate|violating|violated|violation) ... (policy|policies|guidelines)
       matches: It violates our usage policies
       not: It violates the schema
-    - phrase: policy violation
+    - phrase: policy violation|due to [usage|content] policy
       matches: policy_violation
       not: Policy updated
     - phrase: (prompt|response|output|candidate) (blocked|filtered)

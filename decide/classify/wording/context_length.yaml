@@ -14,7 +14,7 @@ context-length:
     - phrase: (maximum|max) (<window>|prompt length|input length)
       matches: The maximum context length is 8192
       not: The maximum output is 8192
-    - phrase: context (overflow|full|exceeded|shift disabled)
+    - phrase: context (overflow|full|exceeded|too large|shift disabled)
       matches: Context overflow
       not: Context canceled
     - phrase: (<prompt>|token) ... too long

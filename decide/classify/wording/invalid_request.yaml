@@ -22,7 +22,7 @@ malformed:
   phrases:
     - phrase: >-
         (invalid|unknown|unsupported|unrecognized|unexpected|missing|illegal|incorrect|duplicate) [required|request|
-        api|json|input|message|tool|function|content] (parameter|field|value|keyword|property|signature|endpoint|
+        api|json|input|message|tool|function|content|file] (parameter|field|value|keyword|property|signature|endpoint|
         schema|role|image|type|method|format|option|tool choice|base64|media type|mime type|modality)
       matches: "Unknown parameter: x"
       not: Unknown error
@@ -158,7 +158,7 @@ bad-request-error:
 no-room-for-output:
   status: 200
   phrases:
-    - phrase: reason (length|max tokens)|max output tokens
+    - phrase: reason (length|max tokens|max output tokens)
       matches: '{"output":[],"message":"reason: length"}'
       not: "reason: stop"
 
@@ -173,7 +173,8 @@ complaint:
       matches: The contents are not specified
       not: The contents are specified
     - phrase: >-
-        <request-part> ... (unsupported|invalid|required|must|mismatch|deprecated|too (large|long|many|small|short))
+        <request-part> ... (unsupported|invalid|required|must|mismatch|deprecated|out of range|too (large|long|many|
+        small|short))
       matches: Instructions are required
       not: Instructions are welcome
     - phrase: >-
@@ -184,6 +185,12 @@ complaint:
     - phrase: (unexpected|unknown|missing|no) (role|reasoning|user query|user message|thought signature)
       matches: No user query found
       not: No answer found
+    - phrase: (<request-part>|batch size|file) ... (exceed|exceeded|larger than|greater than) (limit|maximum|max)
+      matches: The audio duration exceeds the maximum
+      not: The queue exceeds the maximum
+    - phrase: model requires (<request-part>|streaming|stream)
+      matches: This model requires streaming
+      not: This model requires care
     - phrase: only ... (supported|allowed|accepted|permitted)
       matches: Only two of them are supported
       not: Only two are left

@@ -3,7 +3,9 @@
 busy:
   inClassName: general
   phrases:
-    - phrase: overload|overloaded|(high|heavy|peak) (demand|load|traffic)|high volume|under load
+    - phrase: >-
+        overload|overloaded|(high|heavy|peak) (demand|load|traffic)|high volume|under load|experiencing
+        [very|unusually] high|too many users
       matches: The engine is overloaded
       not: The engine is loaded
     - phrase: >-
@@ -26,7 +28,7 @@ busy:
     - phrase: (engine|server) limit exceeded|worker ... request limit|maximum pending requests
       matches: EngineLimitExceeded
       not: Limit exceeded
-    - phrase: no ... (slot|worker|replica|instance) available
+    - phrase: no ... (slot|worker|replica|instance) available|slots (taken|full|in use)
       matches: No GPU workers available
       not: No models available
     - phrase: no (auth|credential|account) available
@@ -46,7 +48,7 @@ busy:
       matches: No available accounts
       not: No available models
     - phrase: >-
-        繁忙|忙碌|过载|拥挤|(负载|访问量|流量) (过高|较高|过大|达到上限)|(资源|算力) (不足|紧张)|排队|
+        繁忙|忙碌|过载|拥挤|(负载|访问量|请求量|流量|人数) (高|过高|较高|过大|过多|较多|达到上限)|(资源|算力) (不足|紧张)|排队|
         引擎层请求超过限额
       matches: 伺服器忙碌中
       not: 服务正常

@@ -25,7 +25,7 @@ no-credit:
     - phrase: insufficient ... (balance|credits)
       matches: INSUFFICIENT_PLAN_CREDITS
       not: Insufficient memory
-    - phrase: <money> [limit] (<spent>|too low|low|empty|negative|zero|expired|required|not sufficient)
+    - phrase: <money> [limit] (<spent>|too low|low|empty|negative|zero|expired|required|needed|not sufficient)
       matches: Your balance is too low
       not: Your balance is high
     - phrase: (used|used up|exhausted|<over>) ... (available|included|free|monthly|prepaid) credits
@@ -44,16 +44,16 @@ no-credit:
     - phrase: billing (<no-longer>|hard) (active|enabled|configured|limit)
       matches: billing_not_active
       not: Billing is active
-    - phrase: billing [account] (disabled|inactive|closed|suspended)
+    - phrase: billing [account] (disabled|inactive|closed|suspended)|no [active|valid] billing account
       matches: Billing is disabled
       not: Billing is enabled
-    - phrase: (<over>|crossed) ... (spend|spending|cost) (limit|cap|threshold)
+    - phrase: (<over>|crossed) ... ((spend|spending|cost) (limit|cap|threshold)|(total|max|maximum) spend)
       matches: You reached the team's spending limit
       not: You set a limit on spending
     - phrase: (spend|spending|cost) (limit|cap|alert threshold) (<over>|met)
       matches: The spend cap was met
       not: The speed cap was met
-    - phrase: budget [limit] <spent>
+    - phrase: budget ... <spent>
       matches: The budget has been exceeded
       not: The budget is set
     - phrase: (<over>|crossed|over|out of) ... budget
@@ -71,7 +71,7 @@ no-credit:
     - phrase: (次数|点卡|代币) (不足|用尽|耗尽|用完|用光)
       matches: 調用次數已用完
       not: 次数为 5
-    - phrase: insufficient tokens
+    - phrase: (insufficient|out of) tokens
       matches: Insufficient tokens in your account
       not: Sufficient tokens
     - phrase: no (token|credit|call|request|quota) (left|remaining)|no remaining (token|call|request)
@@ -105,10 +105,10 @@ payment-demand:
     - phrase: (payment|billing) (required|method required)|requires [valid] (billing|payment|credit card)
       matches: Payment required
       not: Payment received
-    - phrase: please (top up|recharge|add (funds|balance))
+    - phrase: please (top up|recharge|add (funds|balance)|(activate|renew) (subscription|plan))
       matches: Rate limited. Please top up
       not: Top results
-    - phrase: (add|purchase|buy|top up) [more] <money> ... to continue
+    - phrase: ((add|purchase|buy|top up) [more] <money>|upgrade|subscribe) ... to continue
       matches: Rate limited. Add credits to continue
       not: Add credits for higher limits
     - phrase: 请 [先] (开通|购买|订阅)
@@ -189,7 +189,7 @@ plan-excludes:
     - phrase: 服务未开通|停服|计费状态
       matches: 服务未开通
       not: 服务已开通
-    - phrase: (套餐|订阅|会员|试用) ... (到期|过期|失效|未开放|不支持|不支援|不包含)
+    - phrase: (套餐|订阅|会员|试用|体验) ... (到期|结束|过期|失效|未开放|不支持|不支援|不包含)
       matches: 訂閱已到期
       not: 订阅成功
 
@@ -311,7 +311,7 @@ usage-cap:
 quota-spent:
   status: 429
   phrases:
-    - phrase: (insufficient|no|out of|not enough) [remaining|available] quota
+    - phrase: (insufficient|no|out of|not enough) [remaining|available] quota|quota (insufficient|not enough)
       matches: insufficient_quota
       not: Sufficient quota
     - phrase: exceeded quota please check|check plan and billing

@@ -38,7 +38,9 @@ throttle:
         fast)|rate too high
       matches: Slow down
       not: Shut down
-    - phrase: too many [api|concurrent|simultaneous|parallel|active|open|queued] (requests|calls|connections|pending)
+    - phrase: >-
+        too many [api|concurrent|simultaneous|parallel|active|open|queued|in progress] (requests|calls|connections|
+        pending)
       matches: Too many API requests
       not: Too many images
     - phrase: too many tokens [please] wait
@@ -57,7 +59,7 @@ throttle:
 # Relays write this over any error of a provider, but keep its code.
 saturated:
   phrases:
-    - phrase: 负载饱和
+    - phrase: saturated|负载饱和
       matches: 上游負載已飽和
       not: 负载正常
 
