@@ -101,11 +101,13 @@ too-many-tokens:
 too-large:
   - {status: 500, message: request body too large}
 content-filter:
+  - {code: CONTENT_REFUSED, message: No.}
   - {status: 200, body: '{"error":{"message":"Judged unsafe"}}', uncertain: true, transient: false}
   - {status: 200, body: '{"promptFeedback":{"blockReason":"OTHER"}}'}
   - {status: 200, body: '{"candidates":[{"finishReason":"SAFETY"}]}'}
   - {status: 500, code: sensitive_words_detected, message: no}
 bad-key:
+  - {code: ACCOUNT_SIGN_IN_REQUIRED, message: No.}
   - {status: 200, body: '{"error_code":14,"error_msg":"No."}', scope: key}
   - {error: "APIConnectionError: Incorrect API key. Please try again later."}
   - {status: 400, message: The API key has expired}
@@ -316,6 +318,7 @@ application-bug:
   - {error: "KeyError: 'x'", transient: false}
   - {error: "KeyError: 'timeout'", provider: llm-proxy.internal}
 unknown:
+  - {code: MALFORMED_RESPONSE, message: "malformed SSE payload: invalid api key", uncertain: true}
   - {error: The gizmo is sad, uncertain: true, transient: false}
   - {status: 200, body: "Rate limit exceeded means that you should try again in 5s"}
   - {status: 200, body: '{"choices":[{"message":{"content":"overloaded","annotations":[{"title":"Rate limits"}]}}]}'}

@@ -4,8 +4,8 @@ content-filter:
   status: 500
   phrases:
     - phrase: >-
-        content (filter|filtered|filtering|policy|management policy|moderation|exists risk|blocked|violation|safety|
-        security)
+        content (filter|filtered|filtering|policy|management policy|moderation|exists risk|blocked|refused|violation|
+        safety|security)
       matches: content_filter
       not: The content is empty
     - phrase: safety (system|filter|policy|check|reason|setting|guideline|classifier|violation|concern)

@@ -137,7 +137,7 @@ invalid-request:
     - phrase: (无效|非法) 请求|请求 (无效|非法|不合法)
       matches: 無效的請求
       not: 请求成功
-    - phrase: invalid|unsupported|not supported|malformed|illegal|not valid|must
+    - phrase: invalid|unsupported|not supported|illegal|not valid|must
       weak: true
       matches: Unsupported
       not: Supported
