@@ -83,7 +83,8 @@ func (c *call) observeProvider() object {
 			headers[name] = value
 		}
 		sent = append(sent, object{
-			"origin": request.Origin, "path": request.Path, "query": request.Query, "headers": headers, "body": request.Body,
+			"origin": request.Origin, "path": request.Path, "query": request.Query,
+			"headers": headers, "body": request.Body,
 		})
 	}
 	return object{"attempts": len(sent), "sent": sent, "open": c.script.Open()}

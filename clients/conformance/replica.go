@@ -18,7 +18,8 @@ type replica struct {
 
 // start runs the replica, at the same address as before if it has run.
 func (r *replica) start() error {
-	cmd := exec.Command(r.binary, slices.Concat([]string{"serve", "--listen", r.addr, "--http-listen", "off"}, r.flags)...)
+	args := slices.Concat([]string{"serve", "--listen", r.addr, "--http-listen", "off"}, r.flags)
+	cmd := exec.Command(r.binary, args...)
 	cmd.Env = testbin.Environ()
 	server, err := testbin.Launch(cmd, r.dir)
 	if err != nil {

@@ -48,7 +48,8 @@ var (
 			"origin": oneOf("first", "second"), "path": text, "query": text, "headers": mapOf(text), "body": text,
 		})),
 		"retries": listOf(record(map[string]schema{
-			"attempt": number, "requestId": text, "delayMs": number, "reason": decisionFields["reason"], "standIn": flag,
+			"attempt": number, "requestId": text, "delayMs": number,
+			"reason": decisionFields["reason"], "standIn": flag,
 		})),
 		"decision": record(map[string]schema{
 			"action": decisionFields["action"], "reason": decisionFields["reason"], "scope": decisionFields["scope"],

@@ -14,7 +14,8 @@ func (s scenario) validate() error {
 	if s.Name == "" || len(s.Steps) == 0 {
 		return errors.New("a scenario needs a name and steps")
 	}
-	if err := errors.Join(checkNames(s.Needs, Features), checkNames(s.Lacks, Features), configSchema(s.Config)); err != nil {
+	err := errors.Join(checkNames(s.Needs, Features), checkNames(s.Lacks, Features), configSchema(s.Config))
+	if err != nil {
 		return err
 	}
 	if len(s.Steps[len(s.Steps)-1].Expect) == 0 {
@@ -56,7 +57,8 @@ func (s step) validate(earlierCalls []string, hasRecorder bool) error {
 	refuseIf(s.Then == "continue" && (s.Expect != nil || s.NotBefore != nil), "a step that continues checks nothing")
 	refuseIf(s.Resume != "" && startsCall, "a step that resumes a call cannot describe one")
 	refuseIf(s.Resume != "" && !slices.Contains(earlierCalls, s.Resume), "`resume` names no earlier call")
-	refuseIf(s.NotBefore != nil && !slices.Contains(earlierCalls, s.NotBefore.Call), "`notBefore` names no earlier call")
+	refuseIf(s.NotBefore != nil && !slices.Contains(earlierCalls, s.NotBefore.Call),
+		"`notBefore` names no earlier call")
 	return errors.Join(problems...)
 }
 

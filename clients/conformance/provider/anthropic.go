@@ -26,7 +26,8 @@ var messages = dialect{
 			event("ping", ""),
 		"text": event("content_block_delta", `,"index":0,"delta":{"type":"text_delta","text":"Hello"}`),
 		"close": event("content_block_stop", `,"index":0`) +
-			event("message_delta", `,"delta":{"stop_reason":"end_turn","stop_sequence":null},"usage":{"output_tokens":1}`) +
+			event("message_delta", `,"delta":{"stop_reason":"end_turn","stop_sequence":null},`+
+				`"usage":{"output_tokens":1}`) +
 			event("message_stop", ""),
 		"error": "event: error\ndata: " + anthropicError("overloaded_error", "Overloaded") + "\n\n",
 	},

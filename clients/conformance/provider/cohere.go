@@ -17,8 +17,9 @@ var cohere = dialect{
 		"comment": comment,
 		"open": event("message-start", `,"id":"1","delta":{"message":{"role":"assistant"}}`) +
 			event("content-start", `,"index":0,"delta":{"message":{"content":{"type":"text","text":""}}}`),
-		"text":         event("content-delta", `,"index":0,"delta":{"message":{"content":{"text":"Hello"}}}`),
-		"close":        event("content-end", `,"index":0`) + event("message-end", `,"delta":{"finish_reason":"COMPLETE"}`),
+		"text": event("content-delta", `,"index":0,"delta":{"message":{"content":{"text":"Hello"}}}`),
+		"close": event("content-end", `,"index":0`) +
+			event("message-end", `,"delta":{"finish_reason":"COMPLETE"}`),
 		"error":        cohereFailure,
 		"failedFinish": cohereFailure,
 	},

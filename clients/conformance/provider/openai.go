@@ -7,7 +7,8 @@ func openAIError(message, kind, code string) string {
 }
 
 var openAIErrors = map[string]failure{
-	"rate_limit": {429, openAIError("Rate limit reached for requests per min (RPM).", "requests", "rate_limit_exceeded")},
+	"rate_limit": {429, openAIError("Rate limit reached for requests per min (RPM).",
+		"requests", "rate_limit_exceeded")},
 	"no_credit": {429, openAIError("You exceeded your current quota, please check your plan and billing details.",
 		"insufficient_quota", "insufficient_quota")},
 	"overloaded": {503, openAIError("The server is overloaded. Please try again later.",
@@ -37,7 +38,8 @@ var chat = dialect{
 
 const (
 	outputText = `{"type":"output_text","text":"Hello","annotations":[]}`
-	outputItem = `{"id":"msg_1","type":"message","role":"assistant","status":"completed","content":[` + outputText + `]}`
+	outputItem = `{"id":"msg_1","type":"message","role":"assistant","status":"completed",` +
+		`"content":[` + outputText + `]}`
 	outputAt   = `,"item_id":"msg_1","output_index":0,"content_index":0`
 	inResponse = `{"id":"resp_1","object":"response","created_at":1,"model":"mock",` +
 		`"error":null,"incomplete_details":null,`

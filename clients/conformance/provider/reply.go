@@ -16,7 +16,7 @@ import (
 type Reply struct {
 	// Error is rate_limit, no_credit, overloaded or auth, in the request's dialect. Status overrides its status.
 	Error string `json:"error"`
-	// Stream lists the steps of a stream: open, comment, text, close, error, failedFinish, pause, reset or literal text.
+	// Stream lists steps: open, comment, text, close, error, failedFinish, pause, reset or literal text.
 	Stream []string `json:"stream"`
 	// Fault is reset or pause, before the response's head.
 	Fault   string            `json:"fault"`

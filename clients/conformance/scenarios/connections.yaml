@@ -40,9 +40,11 @@
   steps: [*decided]
 
 - name: settings from the environment
-  serve: [[--tls-cert, $DIR/server.pem, --tls-key, $DIR/server.key, --tls-client-ca, $DIR/ca.pem, --tokens-file, $DIR/tokens]]
+  serve: [[--tls-cert, $DIR/server.pem, --tls-key, $DIR/server.key, --tls-client-ca, $DIR/ca.pem, --tokens-file,
+    $DIR/tokens]]
   config: {addr: null}
-  env: [DECIDER_ADDR=$ADDR, DECIDER_CA=$DIR/ca.pem, DECIDER_CERT=$DIR/client.pem, DECIDER_KEY=$DIR/client.key, DECIDER_TOKEN=hunter2-token]
+  env: [DECIDER_ADDR=$ADDR, DECIDER_CA=$DIR/ca.pem, DECIDER_CERT=$DIR/client.pem, DECIDER_KEY=$DIR/client.key,
+    DECIDER_TOKEN=hunter2-token]
   steps: [*decided]
 
 - name: the environment's proxy is not for the decider

@@ -55,7 +55,8 @@
 
 - name: a URL's query and credentials are cut from the error's text
   steps:
-    - call: {via: decide, facts: {attempt: 1, error: 'Post "https://me:hunter2@example.com/v1?key=hunter2": connection refused'}}
+    - call: {via: decide,
+        facts: {attempt: 1, error: 'Post "https://me:hunter2@example.com/v1?key=hunter2": connection refused'}}
       expect: {asked: [{error: "~example.com/v1.*connection refused"}]}
 
 - name: a bearer token and a path's query are cut from the error's text
@@ -134,7 +135,8 @@
 
 - name: a 200 that only looks like an error is not
   steps:
-    - {replies: [{body: '{"error":null,"status":"completed","output":[{"type":"error"}]}'}], expect: &unasked {asked: [], decision: null}}
+    - {replies: [{body: '{"error":null,"status":"completed","output":[{"type":"error"}]}'}],
+        expect: &unasked {asked: [], decision: null}}
     - {replies: [{body: '{"error":"","error_code":0,"base_resp":{"status_code":0}}'}], expect: *unasked}
     - {replies: [{body: '{"error":{},"data":[]}'}], expect: *unasked}
     - {replies: [{body: '{"choices":[{"message":{"content":"{\"error\":\"overloaded\"}"}}]}'}], expect: *unasked}

@@ -13,7 +13,8 @@
         decision: null
         hooks: "beforeRequest:1 onError:1 retryScheduled:1 retryStarted:1 beforeRequest:2 onSuccess:2"
         retries: [{requestId: r1, attempt: 1, delayMs: 20, reason: REASON_SERVER_HINT, standIn: false}]
-        asked: [{status: 429, attempt: 1, body: ~rate_limit_exceeded, provider: 127.0.0.1, model: mock-1, remainingMs: null}]
+        asked: [{status: 429, attempt: 1, body: ~rate_limit_exceeded, provider: 127.0.0.1, model: mock-1,
+          remainingMs: null}]
 
 - name: an empty account stops at once
   steps:
@@ -27,12 +28,14 @@
 
 - name: retries run out, and the last response is the application's
   steps:
-    - replies: [{error: overloaded}, {status: 502}, {fault: reset}, {status: 500, body: last, headers: {x-request-id: abc, x-should-retry: "true"}}]
+    - replies: [{error: overloaded}, {status: 502}, {fault: reset},
+        {status: 500, body: last, headers: {x-request-id: abc, x-should-retry: "true"}}]
       expect:
         attempts: 4
         status: 500
         headers: {x-request-id: abc, x-should-retry: "false"}
-        asked: [{attempt: 1, status: 503}, {attempt: 2, status: 502}, {attempt: 3, status: 0, error: "~."}, {attempt: 4, status: 500, elapsedMs: "~[1-9]"}]
+        asked: [{attempt: 1, status: 503}, {attempt: 2, status: 502}, {attempt: 3, status: 0, error: "~."},
+          {attempt: 4, status: 500, elapsedMs: "~[1-9]"}]
         decision: {reason: REASON_RETRIES_EXHAUSTED}
 
 - name: one request id gives the same delays in every language
@@ -57,7 +60,8 @@
 - name: a connection that always drops ends in the transport's error
   steps:
     - replies: [{fault: reset}]
-      expect: {attempts: 4, error: "~.", decision: {reason: REASON_RETRIES_EXHAUSTED, failureClass: FAILURE_CLASS_TRANSPORT}}
+      expect: {attempts: 4, error: "~.",
+        decision: {reason: REASON_RETRIES_EXHAUSTED, failureClass: FAILURE_CLASS_TRANSPORT}}
 
 - name: a redirect and a GET pass through
   steps:
@@ -77,7 +81,8 @@
   steps:
     - call: {oneShot: true}
       replies: [{error: rate_limit}, {}]
-      expect: {attempts: 1, status: 429, retries: [], decision: {reason: REASON_UNSAFE_REPLAY, failureClass: FAILURE_CLASS_RATE_LIMIT}}
+      expect: {attempts: 1, status: 429, retries: [],
+        decision: {reason: REASON_UNSAFE_REPLAY, failureClass: FAILURE_CLASS_RATE_LIMIT}}
 
 - name: a non-idempotent call is retried only if the work never began
   steps:
@@ -107,7 +112,8 @@
   steps:
     - call: {provider: acme}
       replies: [{error: rate_limit}, {}]
-      expect: {reports: [{requestId: r1, attempt: 1, status: 429, success: true, delayMs: 20, group: base, provider: acme, model: mock-1}]}
+      expect: {reports: [{requestId: r1, attempt: 1, status: 429, success: true, delayMs: 20, group: base,
+        provider: acme, model: mock-1}]}
     - replies: [{error: overloaded}, {error: auth}]
       expect: {reports: [{attempt: 1, status: 503, success: false}]}
 
@@ -118,7 +124,8 @@
       expect:
         attempts: 3
         status: 200
-        asked: [{status: 429, body: ~rate_limit_exceeded, headers: {retry-after-ms: "20"}, model: mock-2}, {status: 0, error: "~."}]
+        asked: [{status: 429, body: ~rate_limit_exceeded, headers: {retry-after-ms: "20"}, model: mock-2},
+          {status: 0, error: "~."}]
         reports: [{}, {}]
     - call: {via: retry}
       replies: [{error: no_credit}]
@@ -139,7 +146,8 @@
       expect: {decision: {action: ACTION_RETRY, delayMs: 8515, reason: REASON_SERVER_HINT}}
     - call: {via: decide, facts: {error: "read: connection reset by peer", attempt: 1, outputStarted: true}}
       expect: {decision: {action: ACTION_FAIL, reason: REASON_UNSAFE_REPLAY}}
-    - call: {via: decide, context: {resumable: "true"}, facts: {error: "read: connection reset by peer", attempt: 1, outputStarted: true}}
+    - call: {via: decide, context: {resumable: "true"},
+        facts: {error: "read: connection reset by peer", attempt: 1, outputStarted: true}}
       expect: {decision: {action: ACTION_RETRY, resume: true}}
 
 - name: cancel during an attempt

@@ -59,7 +59,8 @@
   steps:
     - call:
         url: $FIRST$SCRIPT/v1/chat/completions?api-version=1&token=hunter2
-        headers: {authorization: Bearer hunter2, cookie: a=hunter2, openai-organization: o, openai-project: p, x-trace: t}
+        headers: {authorization: Bearer hunter2, cookie: a=hunter2, openai-organization: o, openai-project: p,
+          x-trace: t}
         body: '{ "seed": 9223372036854775807, "user": {"model":"é <b>"},  "model" : "mock-1", "n": 1.0 }'
       replies: [&noModel {status: 404, body: '{"error":{"message":"No such model","code":"model_not_found"}}'}, {}]
       expect:
@@ -101,7 +102,8 @@
       expect:
         sent:
           - *main
-          - {query: '~^(key=hunter2-spare)?$', headers: {authorization: Bearer hunter2-spare, openai-organization: null}}
+          - {query: '~^(key=hunter2-spare)?$',
+              headers: {authorization: Bearer hunter2-spare, openai-organization: null}}
 
 - name: a route on another origin with no key gets none
   builtin: true
@@ -154,7 +156,8 @@
   config: {<<: *routes, wholeStreams: true}
   steps:
     - replies: [{stream: [open, text]}, {stream: [open, text, error]}, {stream: [open, text, close]}]
-      expect: {status: 200, route: other, sent: [*main, *main, *other], asked: [&unseen {outputStarted: false}, *unseen]}
+      expect: {status: 200, route: other, sent: [*main, *main, *other],
+        asked: [&unseen {outputStarted: false}, *unseen]}
 
 - name: a call that is no inference call uses only the first route
   builtin: true

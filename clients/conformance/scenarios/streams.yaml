@@ -14,14 +14,16 @@
   steps:
     - &early
       replies: [{stream: [comment, open, error, pause]}, {stream: [open, text, close]}]
-      expect: {attempts: 2, asked: [{status: 200, outputStarted: false}], answers: [{failureClass: FAILURE_CLASS_OVERLOADED}]}
+      expect: {attempts: 2, asked: [{status: 200, outputStarted: false}],
+        answers: [{failureClass: FAILURE_CLASS_OVERLOADED}]}
     - {<<: *early, path: /v1/responses}
     - {<<: *early, path: /v1/messages}
 
 - name: an error event is found however its lines end and its bytes are split
   steps:
     - replies:
-        - stream: ["event: err", "or\r\ndata:{\"type\":\"error\",\r\n", "data: \"error\":{\"type\":\"overloaded_error\"}}\r", "\n\r\n"]
+        - stream: ["event: err", "or\r\ndata:{\"type\":\"error\",\r\n",
+            "data: \"error\":{\"type\":\"overloaded_error\"}}\r", "\n\r\n"]
         - stream: [open, text, close]
       expect: {attempts: 2, answers: [{failureClass: FAILURE_CLASS_OVERLOADED}]}
 
@@ -67,11 +69,14 @@
     - {<<: *short, replies: [{stream: [open, text, pause, reset]}], when: {output: true}, then: release}
     - {<<: *short, path: /v1/messages, replies: [{stream: [text]}]} # with no message_start
     # The model's own words are no final event.
-    - {<<: *short, replies: [{stream: [open, text, "data: {\"object\":\"chat.completion.chunk\",\"choices\":[{\"delta\":{\"content\":\"data: [DONE] message_stop\"}}]}\n\n"]}]}
+    - <<: *short
+      replies:
+        - stream: [open, text, "data: {\"choices\":[{\"delta\":{\"content\":\"data: [DONE] message_stop\"}}]}\n\n"]
 
 - name: a finish reason ends a chat stream that has no DONE
   steps:
-    - replies: [{stream: [open, text, "data: {\"choices\":[{\"delta\":{},\"finish_reason\": \"stop\"}]}\n\n", "data: {\"choices\":[],\"usage\":{}}\n\n"]}]
+    - replies: [{stream: [open, text, "data: {\"choices\":[{\"delta\":{},\"finish_reason\": \"stop\"}]}\n\n",
+        "data: {\"choices\":[],\"usage\":{}}\n\n"]}]
       expect: {attempts: 1}
 
 - name: one choice's finish reason does not end another choice
@@ -89,7 +94,8 @@
             - "data: {\"choices\":[{\"index\":1,\"delta\":{\"content\":\"Hi\"}}]}\n\n"
       expect: {attempts: 1, error: "~."}
     # Azure's filter results may follow the finish reason.
-    - replies: [{stream: [open, text, *finish, "data: {\"choices\":[{\"index\":0,\"content_filter_results\":{}}]}\n\n"]}]
+    - replies: [{stream: [open, text, *finish,
+        "data: {\"choices\":[{\"index\":0,\"content_filter_results\":{}}]}\n\n"]}]
       expect: {attempts: 1}
 
 - name: a cut is noticed in a stream of text completions
@@ -101,16 +107,20 @@
 - name: Azure's first chunk and empty parts are not output
   steps:
     - replies:
-        - stream: ["data: {\"choices\":[],\"object\":\"\",\"prompt_filter_results\":[{\"prompt_index\":0}]}\n\n", open, error]
+        - stream: ["data: {\"choices\":[],\"object\":\"\",\"prompt_filter_results\":[{\"prompt_index\":0}]}\n\n",
+            open, error]
         - &whole {stream: [open, text, close]}
       expect: {attempts: 2}
     - path: /v1/responses
       replies:
         - stream:
             - open
-            - "data: {\"type\":\"response.output_item.added\",\"item\":{\"type\":\"reasoning\",\"summary\":[],\"encrypted_content\":\"e30\"}}\n\n"
-            - "data: {\"type\":\"response.reasoning_summary_part.added\",\"part\":{\"type\":\"summary_text\",\"text\":\"\"}}\n\n"
-            - "data: {\"type\":\"response.content_part.added\",\"part\":{\"type\":\"reasoning_text\",\"text\":\"\"}}\n\n"
+            - "data: {\"type\":\"response.output_item.added\",\"item\":{\"type\":\"reasoning\",\"summary\":[],\
+                \"encrypted_content\":\"e30\"}}\n\n"
+            - "data: {\"type\":\"response.reasoning_summary_part.added\",\"part\":{\"type\":\"summary_text\",\
+                \"text\":\"\"}}\n\n"
+            - "data: {\"type\":\"response.content_part.added\",\"part\":{\"type\":\"reasoning_text\",\
+                \"text\":\"\"}}\n\n"
             - error
         - *whole
       expect: {attempts: 2}
@@ -118,19 +128,25 @@
 - name: reasoning and the start of a tool call are output
   steps:
     - &shown
-      replies: [{stream: [open, "data: {\"choices\":[{\"delta\":{\"content\":null,\"reasoning_content\":\"Hm\"}}]}\n\n", error]}]
+      replies: [{stream: [open,
+        "data: {\"choices\":[{\"delta\":{\"content\":null,\"reasoning_content\":\"Hm\"}}]}\n\n", error]}]
       expect: {attempts: 1, asked: []}
-    - {<<: *shown, replies: [{stream: [open, "data: {\"choices\":[{\"delta\":{\"tool_calls\":[{\"index\":0}]}}]}\n\n", error]}]}
+    - {<<: *shown, replies: [{stream: [open, "data: {\"choices\":[{\"delta\":{\"tool_calls\":[{\"index\":0}]}}]}\n\n",
+        error]}]}
     - {<<: *shown, replies: [{stream: [open, "data: {\"choices\":[{\"message\":{\"content\":\"Hi\"}}]}\n\n", error]}]}
     - <<: *shown
       path: /v1/messages
-      replies: [{stream: [open, "data: {\"type\":\"content_block_start\",\"content_block\":{\"type\":\"tool_use\",\"name\":\"f\",\"input\":{}}}\n\n", error]}]
+      replies: [{stream: [open,
+        "data: {\"type\":\"content_block_start\",\"content_block\":{\"type\":\"tool_use\",\"name\":\"f\",\
+        \"input\":{}}}\n\n", error]}]
 
 - name: a tool that the provider has begun to run is not run again
   steps:
     - <<: *shown
       path: /v1/responses
-      replies: [{stream: [open, "data: {\"type\":\"response.output_item.added\",\"item\":{\"type\":\"web_search_call\",\"status\":\"in_progress\"}}\n\n", error]}]
+      replies: [{stream: [open,
+        "data: {\"type\":\"response.output_item.added\",\"item\":{\"type\":\"web_search_call\",\
+        \"status\":\"in_progress\"}}\n\n", error]}]
 
 - name: a stream that completes with no output is handed on
   steps:
@@ -159,7 +175,8 @@
 
 - name: a JSON array that is streamed, as Gemini's is, stays a stream
   steps:
-    - replies: [{stream: ['[{"candidates":[{"text":"a"}]}', pause, ',{"candidates":[]}]'], headers: {content-type: application/json}}]
+    - replies: [{stream: ['[{"candidates":[{"text":"a"}]}', pause, ',{"candidates":[]}]'],
+        headers: {content-type: application/json}}]
       when: {output: true}
       then: release
       expect: {attempts: 1, asked: []}

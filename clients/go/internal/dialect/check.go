@@ -64,7 +64,9 @@ type ResponseCheck struct {
 func NewResponseCheck(request RequestInfo, status int, contentType string) *ResponseCheck {
 	mediaType, _, _ := strings.Cut(strings.ToLower(contentType), ";")
 	mediaType = strings.TrimSpace(mediaType)
-	c := &ResponseCheck{verdict: Hold, status: status, mediaType: mediaType, holdLimit: MaxHeldBytes, choices: choices{}}
+	c := &ResponseCheck{
+		verdict: Hold, status: status, mediaType: mediaType, holdLimit: MaxHeldBytes, choices: choices{},
+	}
 	c.isStream = mediaType == SSEType || mediaType == BinaryStreamType || slices.Contains(JSONStreamTypes, mediaType)
 	if mediaType == BinaryStreamType {
 		c.splitter = &frameSplitter{}

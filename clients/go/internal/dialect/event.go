@@ -68,7 +68,8 @@ func (c choices) note(fields object, kind eventKind) (anyFinished bool) {
 		for _, value := range fields[list].Array() {
 			choice := fieldsOf(value)
 			index := min(max(int64(choice["index"].Num), 0), maxChoices)
-			finished := slices.ContainsFunc(FinishReasonFields, func(name string) bool { return isFilled(choice[name]) })
+			isGiven := func(name string) bool { return isFilled(choice[name]) }
+			finished := slices.ContainsFunc(FinishReasonFields, isGiven)
 			if finished || kind == outputEvent {
 				c[index] = c[index] || finished
 			}
