@@ -114,7 +114,7 @@ func uploadFile(ctx context.Context, url string, l layer) (string, error) {
 
 func createJob(ctx context.Context, url string, l layer) (string, error) {
 	params := openai.FineTuningJobNewParams{Model: "mock", TrainingFile: "file"}
-	made, err := openAI(url, l).FineTuning.Jobs.New(ctx, params)
+	made, err := openAI(url, l).FineTuning.Jobs.New(ctx, params) //nolint:staticcheck // deprecated, but in use
 	if err != nil {
 		return "", err
 	}
@@ -122,7 +122,7 @@ func createJob(ctx context.Context, url string, l layer) (string, error) {
 }
 
 func getJob(ctx context.Context, url string, l layer) (string, error) {
-	job, err := openAI(url, l).FineTuning.Jobs.Get(ctx, "made")
+	job, err := openAI(url, l).FineTuning.Jobs.Get(ctx, "made") //nolint:staticcheck // deprecated, but in use
 	if err != nil {
 		return "", err
 	}

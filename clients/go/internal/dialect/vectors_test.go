@@ -59,7 +59,7 @@ func (p *part) UnmarshalJSON(data []byte) error {
 		Times  int
 	}
 	err := json.Unmarshal(data, &fields)
-	*p = append(fields.Base64, strings.Repeat(fields.Repeat, fields.Times)...)
+	*p = part(string(fields.Base64) + strings.Repeat(fields.Repeat, fields.Times))
 	return err
 }
 
