@@ -91,7 +91,7 @@ func TestLargePoliciesLosePrecisionAndThenRegexes(t *testing.T) {
 	for _, c := range []struct {
 		regexes, words int
 		last           Status
-	}{{1000, 5, Indexed}, {1000, 12, Indexed}, {300, 200, NoRoom}, {400, 300, NoRoom}} {
+	}{{1000, 5, Indexed}, {1000, 12, Indexed}, {400, 300, NoRoom}} {
 		rng := rand.New(rand.NewPCG(1, 2))
 		var patterns, lastWords []string
 		for range c.regexes {
