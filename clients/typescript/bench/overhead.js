@@ -5,7 +5,7 @@ import { Decider } from "retry-decider";
 import { startProvider } from "../test/harness.js";
 import { sdks } from "../test/sdks.js";
 
-const [seconds = 3, filter = ""] = process.argv.slice(2);
+const [seconds = 1, filter = ""] = process.argv.slice(2);
 const cases = [
   ["plain, 0.3 kB", "plain", {}],
   ["plain, 50 kB", "plain", { size: 50_000 }],
@@ -30,12 +30,12 @@ async function sample(calls, ms) {
 }
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const overhead = (bare, ours) => `${((median(ours) / median(bare) - 1) * 100).toFixed(1)}%`;
+const overhead = (bare, ours) => (median(ours) - median(bare)).toFixed(0);
 
 const provider = await startProvider();
 const decider = new Decider({ address: "unix:///nonexistent" }); // A success never asks it.
-console.log("| SDK | Response | Calls | Bare, median µs | Wall overhead | CPU overhead |\n|---|---|---|---|---|---|");
-for (const name of ["openai chat", "anthropic", "vercel chat"]) {
+console.log("| SDK | Response | Calls | Bare, median µs | Added µs | Added CPU µs |\n|---|---|---|---|---|---|");
+for (const name of ["openai wrapped", "openai chat", "anthropic wrapped", "vercel chat"]) {
   for (const [label, kind, reply] of cases) {
     if (!new RegExp(filter).test(`${name} ${label}`)) continue;
     const { url } = await provider.script(reply);

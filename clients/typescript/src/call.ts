@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Client } from "./client.js";
 import type { RouteState } from "./decide-request.js";
 import { hostIn } from "./errors.js";
+import type { OuterAttempt } from "./function.js";
 import { fieldsOf } from "./json.js";
 import type { Place } from "./line/place.js";
 import { Observers } from "./observers.js";
@@ -48,7 +49,13 @@ export class Call<T> {
     }
   }
 
-  async run(): Promise<T> {
+  /** `outer` is the attempt of a `retry` around an HTTP call. */
+  async run(outer?: OuterAttempt): Promise<T> {
+    if (outer?.doesAllRetries) {
+      const outcome = await this.#send();
+      outer.innerAttemptEnded(outcome);
+      return outcome.finish();
+    }
     try {
       return await this.#loop();
     } finally {

@@ -2,8 +2,9 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { Call } from "./call.js";
 import { Client, type ClientOptions } from "./client.js";
 import { readFlag } from "./connection/settings.js";
-import { functionTask } from "./function.js";
+import { functionTask, outerAttempt } from "./function.js";
 import { iterableWhenReady } from "./generators.js";
+import { keepGoogleLimits } from "./http/google.js";
 import { HttpLayer } from "./http/http-layer.js";
 import { HttpRequest, type Send } from "./http/request.js";
 import { fieldsOf } from "./json.js";
@@ -28,7 +29,7 @@ export type Middleware = <R extends { url: string }>(
   next: (request: R) => Promise<Response>,
 ) => Promise<Response>;
 
-/** Retries failed model calls as the decider says. Share one across the process, since its calls learn from each other. */
+/** Retries failed model calls as the decider says. Share one in the process, since its calls learn from each other. */
 export class Decider extends Client {
   /** For an SDK's `fetch` option, or in place of the global one. */
   readonly fetch: typeof fetch = this.fetchWith();
@@ -52,7 +53,7 @@ export class Decider extends Client {
    */
   wrap<T extends object>(sdkClient: T, options?: CallOptions): T {
     checkRoutes(options?.routes);
-    return wrapSdk(sdkClient, { client: this, answers: this.#http.answers, options: () => this.#options(options) });
+    return wrapSdk(sdkClient, { client: this, http: this.#http, options: () => this.#options(options) });
   }
 
   /** Runs an async generator again until it gives its first item, or the decider says fail. */
@@ -65,7 +66,8 @@ export class Decider extends Client {
   retry<T>(fn: (attempt: Attempt) => T | PromiseLike<T>, options?: CallOptions): Promise<T> {
     checkRoutes(options?.routes);
     const merged = mergeOptions(this.#options(), options);
-    return iterableWhenReady(new Call(this, merged, functionTask(fn, merged)).run());
+    const task = functionTask(fn, merged, Boolean(options?.routes?.length));
+    return iterableWhenReady(new Call(this, merged, task).run());
   }
 
   /** Applies `options` to every call that `fn` starts, however deep inside an SDK. Scopes nest. */
@@ -82,7 +84,8 @@ export class Decider extends Client {
     return async (input, init) => {
       // A wrapped client has its retries already.
       if (sdkCallOf(init)) return send(input, init);
-      return this.#http.send(await HttpRequest.from(input, init), this.#options(options), send, true);
+      const request = await HttpRequest.from(input, init);
+      return this.#http.send(request, this.#options(options), keepGoogleLimits(request, send), true);
     };
   }
 
@@ -106,6 +109,8 @@ export class Decider extends Client {
   }
 
   #options(own?: CallOptions): CallOptions {
-    return mergeOptions(mergeOptions(this.#defaults, own), this.#scope.getStore());
+    const options = mergeOptions(mergeOptions(this.#defaults, own), this.#scope.getStore());
+    // A function that was given routes has chosen where its calls go.
+    return outerAttempt.getStore()?.doesAllRetries ? { ...options, routes: [] } : options;
   }
 }

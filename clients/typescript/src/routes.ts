@@ -11,7 +11,7 @@ export interface Route {
   /** A base URL, which replaces the first route's at the start of the request's URL. Default: the first route's. */
   url?: string;
   /** Replaces the caller's credentials. Without it, only a route on the first route's origin gets the caller's. */
-  key?: string;
+  key?: string | undefined;
   /** Replaces the request's model. */
   model?: string;
   /** The size of the model's context. A request that is too long moves only to a larger one. */

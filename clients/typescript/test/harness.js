@@ -24,7 +24,14 @@ export const QUICK_POLICY = `${root}/clients/conformance/policy.yaml`;
 export const BINARY = `${root}/bin/decider`;
 
 export function startDecider(policy = QUICK_POLICY) {
-  const args = ["serve", "--listen", "127.0.0.1:0", "--http-listen", "off", "--policy", policy];
+  const args = [
+    "serve",
+    "--listen",
+    "127.0.0.1:0",
+    "--http-listen",
+    "off",
+    ...(policy === "builtin" ? [] : ["--policy", policy]),
+  ];
   return start("decider", args, "stderr", /msg=listening grpc=(\S+)/);
 }
 
@@ -36,6 +43,11 @@ export async function startProvider() {
     return { url, sent, requests: async () => (await sent()).length, resume: () => fetch(url, { method: "POST" }) };
   }
   return { script, stop };
+}
+
+/** A client with a private decider of its own. */
+export function newPrivateClient(policy, options) {
+  return newClient(undefined, { policy, env: { DECIDER_BIN: BINARY }, ...options });
 }
 
 /** Gives a function that draws a whole number below its argument. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import { CircuitState, circuitBreaker, ConsecutiveBreaker, handleAll } from "cockatiel";
 import { decisionOf } from "retry-decider";
-import { newClient, startDecider, startProvider } from "./harness.js";
+import { errorOf, newClient, startDecider, startProvider } from "./harness.js";
 
 const [server, provider] = await Promise.all([startDecider(), startProvider()]);
 after(() => [server, provider].forEach(({ stop }) => stop()));
@@ -111,4 +111,75 @@ test("fetch replays a Request and bytes, and finds the model in them", async () 
     );
     assert.equal(await requests(), 2);
   }
+});
+
+test("a generator is run again until its first item, and never after it", async () => {
+  const { decider } = newClient(server.address);
+  let runs = 0;
+  function* words() {
+    if (++runs < 3) throw unavailable();
+    yield "Hello";
+    throw unavailable();
+  }
+  async function* wordsLater() {
+    yield* words();
+  }
+  for (const read of [() => decider.retry(wordsLater), () => decider.retry(words)]) {
+    for (const awaitsFirst of [false, true]) {
+      const seen = [];
+      runs = 0;
+      await assert.rejects(async () => {
+        for await (const word of awaitsFirst ? await read() : read()) seen.push(word);
+      }, /unavailable/);
+      assert.deepEqual([seen, runs], [["Hello"], 3]);
+    }
+  }
+});
+
+test("leaving a retried generator early runs its clean-up", async () => {
+  const { decider } = newClient(server.address);
+  let cleanedUp = false;
+  async function* endless() {
+    try {
+      for (;;) yield 1;
+    } finally {
+      cleanedUp = true;
+    }
+  }
+  for await (const item of decider.retry(endless)) if (item) break;
+  assert.ok(cleanedUp);
+});
+
+test("skipWaits, or its variable, leaves out the waits but counts their time", { timeout: 30_000 }, async () => {
+  for (const options of [{ skipWaits: true }, { env: { DECIDER_SKIP_WAITS: "1" } }]) {
+    const { decider, waits } = newClient(server.address, { ...options, context: { patient: "true" } });
+    const call = decider.retry(() => Promise.reject(unavailable()), { deadline: Date.now() + 150_000 });
+    assert.equal(decisionOf(await errorOf(call)).reason, "retries_exhausted");
+    const [first, second, third] = waits.map((line) => Number(/in (\d+) ms/.exec(line)[1]));
+    assert.ok(first === 60_000 && second === 60_000 && third < 30_000, waits.join());
+  }
+});
+
+test("an inner call that was given up does not stop the retries of a later failure", async () => {
+  const { decider } = newClient(server.address);
+  const { url } = await provider.script({ status: 404 });
+  const attempt = async ({ attempt }) => {
+    await decider.fetch(`${url}/v1`);
+    if (attempt < 3) throw attempt === 1 ? unavailable() : new Error("read ECONNRESET");
+    return "ok";
+  };
+  assert.equal(await decider.retry(attempt), "ok");
+});
+
+test("a loop of one's own carries the stand-in's count in the history", async () => {
+  const { decider } = newClient(server.address);
+  let { history } = await decider.decide({ attempt: 1, status: 503 });
+  await decider.close();
+  const actions = [];
+  for (let attempt = 7; attempt < 12; attempt++) {
+    const decision = await decider.decide({ attempt, status: 503, history });
+    history = decision.history;
+    actions.push(decision.action);
+  }
+  assert.deepEqual(actions, ["retry", "retry", "retry", "retry", "fail"]);
 });

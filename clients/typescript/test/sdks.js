@@ -40,11 +40,24 @@ function vercel(api) {
   };
 }
 
+/** The same calls as `sdk` makes, through a client that `wrap` has fitted. */
+function wrapped(sdk, Sdk) {
+  return {
+    ...sdk,
+    connect(baseURL, decider, settings) {
+      const bare = new Sdk({ baseURL, apiKey: "key", ...settings });
+      return sdk.callsOf(decider?.wrap(bare) ?? bare);
+    },
+  };
+}
+
 export const sdks = {
   "openai chat": {
     NoCredit: OpenAI.RateLimitError,
     connect(...args) {
-      const api = openai(...args).chat.completions;
+      return this.callsOf(openai(...args));
+    },
+    callsOf({ chat: { completions: api } }) {
       return {
         plain: async (options) => (await api.create({ model, messages }, options)).choices[0].message.content,
         stream: () => join(api.create({ model, messages, stream: true }), (chunk) => chunk.choices[0].delta.content),
@@ -64,12 +77,10 @@ export const sdks = {
   anthropic: {
     NoCredit: Anthropic.BadRequestError,
     connect(baseURL, decider, settings) {
-      const api = new Anthropic({
-        baseURL,
-        apiKey: "key",
-        middleware: decider && [decider.middleware],
-        ...settings,
-      }).messages;
+      const middleware = decider && [decider.middleware];
+      return this.callsOf(new Anthropic({ baseURL, apiKey: "key", middleware, ...settings }));
+    },
+    callsOf({ messages: api }) {
       const request = { model, messages, max_tokens: 16 };
       return {
         plain: async (options) => (await api.create(request, options)).content[0].text,
@@ -80,3 +91,5 @@ export const sdks = {
   "vercel chat": vercel("chat"),
   "vercel responses": vercel("responses"),
 };
+sdks["openai wrapped"] = wrapped(sdks["openai chat"], OpenAI);
+sdks["anthropic wrapped"] = wrapped(sdks.anthropic, Anthropic);

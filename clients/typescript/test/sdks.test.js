@@ -117,6 +117,13 @@ describe("real SDKs", { concurrency: true }, () => {
     assert.match(waits[0], /\(timeout, backoff\)/);
   });
 
+  test("the Anthropic SDK's timeout also ends an answer that stalls under the middleware", async () => {
+    const stalled = { headers: { "content-type": "application/json" }, stream: ['{"id": ', "pause"] };
+    const { plain, waits } = await setUp(sdks.anthropic, { maxRetries: 0 }, stalled, {});
+    assert.equal(await plain({ timeout: 3000 }), "Hello");
+    assert.match(waits[0], /\(timeout, backoff\)/);
+  });
+
   test("retry around an SDK that has our fetch adds no attempts", async () => {
     for (const reply of [{ error: "overloaded" }, { fault: "reset" }]) {
       const { decider, plain, requests } = await setUp(sdks["openai chat"], { maxRetries: 0 }, reply);

@@ -56,6 +56,12 @@ export class CheckedBody {
     this.#reader.cancel(reason).catch(() => undefined);
   }
 
+  /** Frees the connection, and ends the body with this error unless it has one. */
+  fail(error: Error): void {
+    this.error ??= error;
+    this.close();
+  }
+
   /** Frees the connection, and makes this text the whole body. */
   replaceWith(text: string): void {
     this.close();
@@ -104,8 +110,7 @@ export class CheckedBody {
     }
     // What follows must not be handed on: an SDK would stop at a final event, and never see the error.
     this.#held.push(piece.subarray(0, this.#check!.failureEnd - start));
-    this.error = new Error(STREAM_FAILED);
-    this.close();
+    this.fail(new Error(STREAM_FAILED));
   }
 
   #end(): void {

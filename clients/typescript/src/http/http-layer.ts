@@ -21,21 +21,23 @@ const ENDED_BY_SDK =
 /** Retries the requests that come through a client's `fetch` and middleware. */
 export class HttpLayer {
   readonly answers = new Answers();
+  readonly sdkRetries: SdkRetries;
   readonly #client: Client;
-  readonly #sdkRetries: SdkRetries;
   #timeoutExplained = false;
 
   constructor(client: Client) {
     this.#client = client;
-    this.#sdkRetries = new SdkRetries(client.logger);
+    this.sdkRetries = new SdkRetries(client.logger);
   }
 
   /** `spansSdkTimeout` says that an SDK's timer runs during the whole call, as it does around its `fetch`. */
   async send(request: HttpRequest, given: CallOptions, send: Send, spansSdkTimeout: boolean): Promise<Response> {
-    this.#sdkRetries.refuseRepeat(request);
+    this.sdkRetries.checkForRepeat(request);
     const options = { ...given, signal: anySignal(given.signal, request.signal) };
     const sdkTimeoutMs = spansSdkTimeout ? request.sdkTimeoutMs : Infinity;
     const holdUntil = performance.now() + sdkTimeoutMs * HELD_SHARE_OF_TIMEOUT;
+    // An SDK does not time the body while its middleware reads it. The header's timeout is rounded down to seconds.
+    const answerTimeoutMs = spansSdkTimeout ? Infinity : request.sdkTimeoutMs + 1000;
     const router = new Router(request, options, this.answers);
     const outer = outerAttempt.getStore();
     outer?.innerCallBegan();
@@ -46,16 +48,19 @@ export class HttpLayer {
       usesLine: request.info.inference,
       sdkDeadline: Date.now() + sdkTimeoutMs,
       async send({ signal }, destination) {
-        const outcome = await attemptRequest({ request, router, destination, send, signal, holdUntil });
+        const answerBy = performance.now() + answerTimeoutMs;
+        const outcome = await attemptRequest({ request, router, destination, send, signal, holdUntil, answerBy });
         if (outcome.streams) outer?.markOutputStarted();
         return outcome;
       },
     });
     try {
-      const response = await call.run();
-      const decision = decisionOf(response);
-      if (decision) outer?.innerCallGaveUp(decision, response.status);
-      if (decision) this.#sdkRetries.gaveUp(request);
+      const response = await call.run(outer);
+      const decision = call.lastDecision && decisionOf(response);
+      if (decision) {
+        outer?.innerCallGaveUp(decision, response.status);
+        this.sdkRetries.gaveUp(request, decision);
+      }
       return response;
     } catch (caught) {
       // An SDK's timeout looks like a cancel.
@@ -63,7 +68,9 @@ export class HttpLayer {
       const error = sdkAborted && call.isBetweenAttempts ? this.#endedBySdk(call, caught) : caught;
       // After its own timeout the SDK is left free to retry, as it would without us, unless that could do harm.
       const isRepeatable = !options.nonIdempotent && (request.info.safeToReplay || options.idempotent);
-      if (!sdkAborted || !isRepeatable) this.#sdkRetries.gaveUp(request, error);
+      const decision = decisionOf(error);
+      if (decision) outer?.innerCallGaveUp(decision);
+      if (!sdkAborted || !isRepeatable) this.sdkRetries.gaveUp(request, decision, error);
       throw error;
     }
   }

@@ -1,9 +1,8 @@
 // Replaces the model in a request, and keeps every other byte.
 import { MODEL_IN_PATH } from "../dialect/request.js";
 
-const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
-/** A bracket, a string, or a field whose value is a string. */
-const JSON_TOKEN = new RegExp(String.raw`[[\]{}]|(${STRING})(?:(\s*:\s*)${STRING})?`, "g");
+/** What follows the name of a field whose value is a string, up to that string's opening quote. */
+const BEFORE_STRING_VALUE = /\s*:\s*(?=")/y;
 
 export function swapModelInPath(path: string, model: string): string {
   const [start, end] = MODEL_IN_PATH.exec(path)?.indices?.[1] ?? [];
@@ -15,10 +14,26 @@ export function swapModelInPath(path: string, model: string): string {
 /** Replaces the top-level "model" of a valid JSON object. To parse and print it would round large numbers. */
 export function swapModelInJson(json: string, model: string): string {
   let depth = 0;
-  return json.replace(JSON_TOKEN, (token, name?: string, colon?: string) => {
-    if (token === "{" || token === "[") depth++;
-    if (token === "}" || token === "]") depth--;
-    const isModel = depth === 1 && colon !== undefined && JSON.parse(name!) === "model";
-    return isModel ? `${name}${colon}${JSON.stringify(model)}` : token;
-  });
+  for (let at = 0; at < json.length; at++) {
+    const character = json[at];
+    if (character === "{" || character === "[") depth++;
+    if (character === "}" || character === "]") depth--;
+    if (character !== '"') continue;
+
+    const end = endOfString(json, at);
+    BEFORE_STRING_VALUE.lastIndex = end;
+    if (depth === 1 && BEFORE_STRING_VALUE.test(json) && JSON.parse(json.slice(at, end)) === "model") {
+      const valueStart = BEFORE_STRING_VALUE.lastIndex;
+      return json.slice(0, valueStart) + JSON.stringify(model) + json.slice(endOfString(json, valueStart));
+    }
+    at = end - 1;
+  }
+  return json;
+}
+
+/** The offset after the closing quote of the string that opens at `start`. */
+function endOfString(json: string, start: number): number {
+  let at = start + 1;
+  while (at < json.length && json[at] !== '"') at += json[at] === "\\" ? 2 : 1;
+  return at + 1;
 }

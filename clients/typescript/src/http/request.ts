@@ -61,7 +61,9 @@ export class HttpRequest {
 
   /** The SDK's timeout, if the request states it. The OpenAI SDK states only one that was given to the call. */
   get sdkTimeoutMs(): number {
-    return 1000 * Number(this.headers.get("x-stainless-timeout")) || Infinity;
+    // The second header is that of Google's SDK.
+    const seconds = this.headers.get("x-stainless-timeout") ?? this.headers.get("x-server-timeout");
+    return 1000 * Number(seconds) || Infinity;
   }
 
   /** Equal for a request and an SDK's repeat of it. */

@@ -2,12 +2,15 @@
 import { ResponseCheck } from "../dialect/check.js";
 import type { RequestInfo } from "../dialect/request.js";
 import { MAX_EVENT_BYTES, MAX_HELD_MS, MAX_SEARCHED_BYTES } from "../dialects.js";
+import { timeoutError } from "../signals.js";
 import type { Outcome } from "../task.js";
 import { CheckedBody } from "./checked-body.js";
 
 export interface CheckOptions {
   /** When a stream must be handed on at the latest, as from `performance.now()`. */
   holdUntil?: number;
+  /** When a whole answer that has not arrived counts as a timeout, on the same clock. */
+  answerBy?: number;
   /** Read any JSON answer to its end, so that one that breaks off is a failure, though it is no inference call's. */
   readsJsonAhead?: boolean;
 }
@@ -25,7 +28,7 @@ export interface CheckedResponse {
 export async function checkResponse(
   response: Response,
   request: RequestInfo,
-  { holdUntil = Infinity, readsJsonAhead }: CheckOptions,
+  { holdUntil = Infinity, answerBy = Infinity, readsJsonAhead }: CheckOptions,
 ): Promise<CheckedResponse> {
   const { status, headers } = response;
   if (status >= 400) {
@@ -42,11 +45,13 @@ export async function checkResponse(
     return readsJsonAhead && /json\s*(;|$)/i.test(contentType) ? readToEnd(response) : {};
   }
   const body = new CheckedBody(response, check);
-  await body.readAhead(() => check.verdict === "hold" && !check.isStream);
+  const holdsAnswer = (): boolean => check.verdict === "hold" && !check.isStream;
+  await body.readAhead(holdsAnswer, answerBy);
   const holdEnd = Math.min(performance.now() + MAX_HELD_MS, holdUntil);
   await body.readAhead(() => check.verdict === "hold" && check.isStream, holdEnd);
   // What was labelled as a stream may have turned out to be a whole answer.
-  await body.readAhead(() => check.verdict === "hold" && !check.isStream);
+  await body.readAhead(holdsAnswer, answerBy);
+  if (holdsAnswer()) body.fail(timeoutError());
 
   const { isStream } = check;
   if (check.verdict === "failed") {

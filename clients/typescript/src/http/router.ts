@@ -12,10 +12,11 @@ export class Router {
   readonly destinations: Destination[];
   /** Whether the decider is told of the destinations, so that it may move the call. */
   readonly canMove: boolean;
+  /** Whether a route's model replaces the request's. */
+  readonly swapsModel: boolean;
   readonly #answers: Answers;
   /** Empty if the request's URL does not start with the first route's. */
   readonly #routes: readonly Route[];
-  readonly #modelIsSwappable: boolean;
 
   constructor(request: HttpRequest, { routes = [], provider, model }: CallOptions, answers: Answers) {
     const { url, headers, info, fields } = request;
@@ -24,12 +25,14 @@ export class Router {
     this.#routes = path === undefined ? [] : routes;
     // A compressed body cannot be searched for the state that would tie the call to its account.
     this.canMove = this.#routes.length > 0 && info.inference && !request.oneShot && !headers.has("content-encoding");
-    this.#modelIsSwappable = this.canMove && (typeof fields.model === "string" || MODEL_IN_PATH.test(path!));
+    const namesModel = typeof fields.model === "string" || MODEL_IN_PATH.test(path ?? "");
+    // Another model's vectors would not compare with those that the application has.
+    this.swapsModel = this.canMove && namesModel && !info.embedding;
 
     const own = { routes: this.#routes, provider, model: model || info.model };
     const all = destinationsOf(own, url, credentialsOf(url, headers));
     const usable = all.filter(({ route }, index) => index === 0 || this.#mayMoveTo(route!, request));
-    if (!this.#modelIsSwappable) for (const destination of usable) destination.model = own.model;
+    if (!this.swapsModel) for (const destination of usable) destination.model = own.model;
     this.destinations = info.refersToState ? this.#holdersOfState(usable, request) : usable;
   }
 
@@ -41,7 +44,7 @@ export class Router {
 
     const headers = new Headers(request.headers);
     let body: string | undefined;
-    if (this.#modelIsSwappable && route.model && route.model !== request.info.model) {
+    if (this.swapsModel && route.model && route.model !== request.info.model) {
       path = swapModelInPath(path, route.model);
       if (typeof request.fields.model === "string") body = swapModelInJson(request.json!, route.model);
       headers.delete("content-length");
@@ -60,11 +63,8 @@ export class Router {
   }
 
   /** Whether the call may use a route other than the first. */
-  #mayMoveTo(route: Route, { info }: HttpRequest): boolean {
-    const model = route.model || info.model;
-    if (!this.canMove) return false;
-    if (!this.#modelIsSwappable) return model === info.model;
-    return !info.embedding || model === (this.#routes[0]!.model || info.model);
+  #mayMoveTo({ model }: Route, { info }: HttpRequest): boolean {
+    return this.canMove && (this.swapsModel || !model || model === info.model);
   }
 
   /** The first route's account holds the state, unless the request continues an answer that another route gave. */

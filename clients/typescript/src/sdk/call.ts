@@ -1,6 +1,7 @@
 import { Call } from "../call.js";
+import { decisionOf } from "../decision-of.js";
 import { describeRequest } from "../dialect/request.js";
-import { chainOf } from "../errors.js";
+import { chainOf, responseIn } from "../errors.js";
 import { outerAttempt } from "../function.js";
 import { attemptRequest } from "../http/attempt.js";
 import { isSignature } from "../http/credentials.js";
@@ -70,10 +71,15 @@ export class SdkCall {
   /** Resolves or rejects as the SDK's own `makeRequest` would. */
   async run(): Promise<unknown> {
     this.#outer?.innerCallBegan();
+    const { client, http } = this.#fitting;
+    const request = await this.#startFirstRun();
     try {
-      const request = await this.#startFirstRun();
-      return await new Call(this.#fitting.client, this.#options, this.#taskFor(request)).run();
+      if (request) http.sdkRetries.checkForRepeat(request);
+      return await new Call(client, this.#options, this.#taskFor(request)).run(this.#outer);
     } catch (error) {
+      const decision = decisionOf(error);
+      if (decision) this.#outer?.innerCallGaveUp(decision, responseIn(error).status);
+      if (decision && request) http.sdkRetries.gaveUp(request, decision);
       throw this.#options.signal?.aborted ? this.#abortError(error) : error;
     } finally {
       this.#dropFirstRun();
@@ -89,7 +95,7 @@ export class SdkCall {
     const { attempt, destination } = this.#current!;
     const outcome = await attemptRequest({
       request,
-      router: this.#router ?? new Router(request, {}, this.#fitting.answers),
+      router: this.#router ?? new Router(request, {}, this.#fitting.http.answers),
       destination,
       send,
       signal: anySignal(request.signal, attempt.signal),
@@ -134,11 +140,11 @@ export class SdkCall {
       const url = URL.canParse(this.#sdk.baseURL) ? new URL(this.#sdk.baseURL) : undefined;
       return { destinations: destinationsOf({ provider, model }, url), canMove: false, usesLine: false, send };
     }
-    this.#router = new Router(request, this.#options, this.#fitting.answers);
-    const { destinations, canMove } = this.#router;
+    this.#router = new Router(request, this.#options, this.#fitting.http.answers);
+    const { destinations, canMove, swapsModel } = this.#router;
     const { model } = fieldsOf(this.#requestOptions.body);
     const isSigned = isSignature(request.headers.get("authorization"));
-    if (canMove && isSigned && typeof model === "string") this.#signedModel = model;
+    if (swapsModel && isSigned && typeof model === "string") this.#signedModel = model;
     return { destinations, canMove, usesLine: request.info.inference, send, onHeld: () => this.#dropFirstRun() };
   }
 

@@ -3,7 +3,7 @@
 // Each attempt runs the SDK's own request from its start, with the SDK's retries off. So its timeout, middleware,
 // token provider and signing apply to each attempt, as they do when it retries by itself.
 import type { Client } from "../client.js";
-import type { Answers } from "../http/answers.js";
+import type { HttpLayer } from "../http/http-layer.js";
 import type { FetchInput } from "../http/request.js";
 import { fieldsOf } from "../json.js";
 import type { CallOptions } from "../options.js";
@@ -13,7 +13,7 @@ import type { SdkClient } from "./types.js";
 /** What the calls of a wrapped client share. */
 export interface Fitting {
   client: Client;
-  answers: Answers;
+  http: HttpLayer;
   /** The options of a call that starts now. */
   options(): CallOptions;
 }

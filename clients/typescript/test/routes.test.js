@@ -1,0 +1,125 @@
+// The conformance scenarios cover routes in the HTTP layer. These tests cover what is particular to this client.
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import Anthropic from "@anthropic-ai/sdk";
+import OpenAI from "openai";
+import { Decider, decisionOf, routeOf } from "retry-decider";
+import { swapModelInJson } from "../dist/http/model.js";
+import { errorOf, newPrivateClient, seededRandom, startProvider } from "./harness.js";
+
+const provider = await startProvider();
+after(() => provider.stop());
+
+const noCredit = () => Object.assign(new Error(), { status: 429, body: '{"error":{"code":"insufficient_quota"}}' });
+const SPARE = [{ name: "main" }, { name: "spare", key: "spare-key", model: "big" }];
+
+test("a mistake in the routes is refused at once, and no message quotes a secret", () => {
+  for (const [route, message] of [
+    [{ name: "main" }, /another route/],
+    [{ name: "" }, /name must be/],
+    [{ name: "b", key: undefined }, /variable set/],
+    [{ name: "b", key: "secret\nsecret" }, /one line/],
+    [{ name: "b", url: "https://host.test/?key=secret" }, /no credentials or query/],
+    [{ name: "b", apiKey: "secret" }, /unknown field "apiKey"/],
+    [{ name: "b", contextTokens: 1.5 }, /whole number/],
+  ]) {
+    const isRight = (error) => message.test(error.message) && !error.message.includes("secret");
+    assert.throws(() => new Decider({ routes: [{ name: "main" }, route] }), isRight);
+  }
+});
+
+test("retry hands the function its route, and later calls avoid the one that failed", async () => {
+  const { decider } = newPrivateClient("builtin", { routes: [{ name: "openai" }, { name: "anthropic" }] });
+  const tried = [];
+  function attempt({ route }) {
+    tried.push(route.name);
+    if (route.name === "openai") throw noCredit();
+  }
+  await decider.retry(attempt);
+  await decider.retry(attempt);
+  assert.deepEqual(tried, ["openai", "anthropic", "anthropic"]);
+});
+
+test("retry moves between SDKs that have the decider too, which then send once", async () => {
+  const [first, second] = await Promise.all([provider.script({ error: "overloaded" }), provider.script({})]);
+  const { decider } = newPrivateClient("builtin", { skipWaits: true, routes: SPARE });
+  const request = { model: "m", messages: [], max_tokens: 8 };
+  const openai = decider.wrap(new OpenAI({ baseURL: first.url, apiKey: "key" }));
+  const anthropic = new Anthropic({ baseURL: second.url, apiKey: "key", middleware: [decider.middleware] });
+  const attempt = ({ route }) =>
+    (route.name === "openai" ? openai.chat.completions : anthropic.messages).create(request);
+  const answer = await decider.retry(attempt, { routes: [{ name: "openai" }, { name: "anthropic" }] });
+  assert.equal(answer.content[0].text, "Hello");
+  assert.equal(await first.requests(), 2);
+  assert.doesNotMatch(JSON.stringify(await first.sent()), /spare-key/);
+});
+
+test("when every route fails, retry throws the most useful error", async () => {
+  const { decider } = newPrivateClient("builtin", { routes: [{ name: "a" }, { name: "b" }] });
+  const errors = { a: noCredit(), b: Object.assign(new Error(), { status: 401 }) };
+  const error = await errorOf(decider.retry(({ route }) => Promise.reject(errors[route.name])));
+  assert.equal(error, errors.a);
+  assert.equal(routeOf(error), "a");
+  assert.equal(decisionOf(error).routeOutcomes.length, 2);
+});
+
+test("a Request moves with its body and headers", async () => {
+  const { url, sent } = await provider.script({ error: "no_credit" }, {});
+  const { decider } = newPrivateClient("builtin", { routes: SPARE });
+  const init = { method: "POST", body: '{"model":"m"}', headers: { "x-api-key": "own", "x-trace": "t" } };
+  const response = await decider.fetch(new Request(`${url}/v1/chat/completions`, init));
+  const [first, { body, headers }] = await sent();
+  assert.deepEqual([routeOf(response), first.body, body], ["spare", init.body, '{"model":"big"}']);
+  assert.deepEqual([headers["x-api-key"], headers["x-trace"]], ["spare-key", "t"]);
+});
+
+test("an embedding keeps its model, even on a first route that names another", async () => {
+  const { url, sent } = await provider.script({ error: "no_credit" });
+  const { decider } = newPrivateClient("builtin", { routes: [{ name: "main", model: "chat" }, SPARE[1]] });
+  await decider.fetch(`${url}/v1/embeddings`, { method: "POST", body: '{"model":"m"}' });
+  assert.deepEqual(
+    (await sent()).map(({ body }) => body),
+    ['{"model":"m"}'],
+  );
+});
+
+test("a request to another server than the first route's uses no routes", async () => {
+  const { url, sent } = await provider.script({ error: "no_credit" });
+  const routes = [{ name: "main", url: `${url}/v`, key: "main-key" }, SPARE[1]];
+  const { decider } = newPrivateClient("builtin", { routes });
+  const response = await decider.fetch(`${url}/v1/chat/completions`, { method: "POST", body: '{"model":"m"}' });
+  assert.equal(routeOf(response), undefined);
+  assert.doesNotMatch(JSON.stringify(await sent()), /-key/);
+});
+
+test("with a dead first route, a crowd sends it only the calls under way", async () => {
+  const [dead, alive] = await Promise.all([provider.script({ error: "no_credit" }), provider.script({})]);
+  const routes = [
+    { name: "dead", url: dead.url },
+    { name: "alive", url: alive.url, key: "spare-key" },
+  ];
+  const { decider } = newPrivateClient("builtin", { routes });
+  const call = () => decider.fetch(`${dead.url}/v1/chat/completions`, { method: "POST", body: '{"model":"m"}' });
+  for (let wave = 0; wave < 2; wave++) {
+    const responses = await Promise.all(Array.from({ length: 200 }, call));
+    assert.deepEqual(new Set(responses.map(routeOf)), new Set(["alive"]));
+  }
+  assert.equal(await dead.requests(), 200);
+});
+
+test("only the top-level model of any JSON is replaced", () => {
+  const below = seededRandom(1);
+  const texts = ["model", '"model":"x"', "\\", '\\"', "{", "]", "é😀", "$&", ""];
+  const text = () => texts[below(texts.length)];
+  const several = (make) => Array.from({ length: below(4) }, make);
+  const object = (depth) => Object.fromEntries(several(() => [text(), value(depth + 1)]));
+  const value = (depth) =>
+    [text, () => below(9), () => several(() => value(depth + 1)), () => object(depth)][below(depth < 4 ? 4 : 2)]();
+  for (let i = 0; i < 2000; i++) {
+    const [fields, model, indent] = [{ ...object(0), model: text() }, text(), below(3)];
+    const print = (json) => JSON.stringify(json, null, indent);
+    assert.equal(swapModelInJson(print(fields), model), print({ ...fields, model }));
+  }
+  const large = { text: '\n"'.repeat(3_000_000), model: "a" };
+  assert.ok(swapModelInJson(JSON.stringify(large), "b").endsWith('"model":"b"}'));
+});
