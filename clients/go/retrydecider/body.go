@@ -178,6 +178,7 @@ func (b *checkedBody) broken() error {
 // keepOnlyHeld frees the connection of a failed response. What was read of its body stays readable.
 func (b *checkedBody) keepOnlyHeld(response *http.Response) {
 	_ = b.Close()
+	b.ReadCloser = http.NoBody
 	b.pieces, b.pending, b.check, b.start = nil, nil, nil, nil
 	if b.err == nil {
 		b.err = io.EOF

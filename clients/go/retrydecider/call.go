@@ -218,5 +218,5 @@ func (c *call) logWait(message string, details ...any) {
 	if c.Route.Name != "" {
 		subject = append(subject, "route", c.Route.Name)
 	}
-	c.log().InfoContext(c.ctx, message, append(subject, details...)...)
+	onOwnStack(func() { c.log().InfoContext(c.ctx, message, append(subject, details...)...) })
 }

@@ -144,6 +144,7 @@ func (e *exchange) keep() { e.kept = e.latest }
 func (e *exchange) release() {
 	if e.latest.body != nil {
 		e.latest.body.keepOnlyHeld(e.latest.response)
+		e.latest.response.Request = e.request // This lets go of the attempt's copy.
 	}
 }
 

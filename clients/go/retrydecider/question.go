@@ -43,7 +43,8 @@ func (c *call) failed(failure *Failure) (decision Decision, err error) {
 		decision.CallerMayRetry = c.sdkTimeout && !c.NonIdempotent && !failure.CircuitOpen
 		return decision, nil
 	}
-	return c.ask(failure, lineState)
+	onOwnStack(func() { decision, err = c.ask(failure, lineState) })
+	return decision, err
 }
 
 func (c *call) ask(failure *Failure, lineState *deciderv1.LineState) (Decision, error) {

@@ -5,8 +5,10 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -15,61 +17,71 @@ import (
 const (
 	waitingCalls = 5000
 	promptBytes  = 2000
-	// arrivalTime is over how long the calls arrive, and waitSeconds for how long each is told to wait.
-	arrivalTime = 5 * time.Second
-	waitSeconds = "20"
-	mebibyte    = 1 << 20
+	arrivalTime  = 5 * time.Second
+	// waitTime is for how long the provider refuses every call, and says so.
+	waitTime = 20 * time.Second
+	mebibyte = 1 << 20
+
+	noLinePolicy = "retry: {base: {maxRetries: 5, baseDelayMs: 1000, maxDelayMs: 60000}}"
 )
 
-// measureMemory has 5,000 calls wait to retry at once, and reads the proxy's peak memory at that moment.
-// Each call names a model of its own, so that no line spares it its failure.
+// measureMemory has 5,000 calls wait in each of the two ways: in the line, and for a retry of their own.
 func measureMemory(r *report) error {
-	var refused sync.Map
-	var allRefused sync.WaitGroup
-	allRefused.Add(waitingCalls)
+	inLine, err := memoryOfWaitingCalls()
+	if err != nil {
+		return err
+	}
+	r.target("Memory of 5,000 calls in a line, beyond their bodies", inLine, maxWaitingMiB, "MiB")
+
+	dir, err := os.MkdirTemp("", "proxy-bench")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	policy := filepath.Join(dir, "policy.yaml")
+	if err := os.WriteFile(policy, []byte(noLinePolicy), 0o600); err != nil {
+		return err
+	}
+	retrying, err := memoryOfWaitingCalls("--policy", policy)
+	r.target("Memory of 5,000 calls that have each failed, beyond their bodies", retrying, maxWaitingMiB, "MiB")
+	return err
+}
+
+// memoryOfWaitingCalls returns the proxy's peak resident memory, less the calls' bodies, in MiB. It is read
+// just before the wait ends.
+func memoryOfWaitingCalls(flags ...string) (float64, error) {
+	var refusing atomic.Bool
+	refusing.Store(true)
+	began := time.Now()
 	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
+		_, _ = io.Copy(io.Discard, r.Body)
 		w.Header().Set("Content-Type", "application/json")
-		if _, isRetry := refused.LoadOrStore(string(body), true); isRetry {
+		if !refusing.Load() {
 			fmt.Fprint(w, answer)
 			return
 		}
-		defer allRefused.Done()
-		w.Header().Set("Retry-After", waitSeconds)
+		w.Header().Set("Retry-After", fmt.Sprint(int(time.Until(began.Add(waitTime)).Seconds())+2))
 		w.WriteHeader(http.StatusTooManyRequests)
 		fmt.Fprint(w, `{"error":{"message":"Rate limit reached for requests","code":"rate_limit_exceeded"}}`)
 	}))
 	defer provider.Close()
-	ours := deciderPeer(provider.URL)
+	ours := deciderPeer(provider.URL, flags...)
 	if err := ours.start(); err != nil {
-		return err
+		return 0, err
 	}
 	defer ours.stop()
 
-	var peak uint64
-	measured := make(chan error, 1)
-	go func() {
-		allRefused.Wait()
-		time.Sleep(time.Second)
-		status, err := ours.process.NewStatus()
-		peak = status.VmHWM
-		measured <- err
-	}()
 	var calls errgroup.Group
-	bodies, began := 0, time.Now()
+	body := fmt.Sprintf(`{"model":"mock","prompt":%q}`, strings.Repeat("a", promptBytes))
 	for i := range waitingCalls {
-		body := fmt.Sprintf(`{"model":"mock-%d","prompt":%q}`, i, strings.Repeat("a", promptBytes))
-		bodies += len(body)
 		calls.Go(func() error { return ours.call(body) })
 		time.Sleep(time.Until(began.Add(arrivalTime * time.Duration(i) / waitingCalls)))
 	}
-	if err := calls.Wait(); err != nil {
-		return err
+	time.Sleep(time.Until(began.Add(waitTime)))
+	status, err := ours.process.NewStatus()
+	if err != nil {
+		return 0, err
 	}
-	if err := <-measured; err != nil {
-		return err
-	}
-	r.target("Memory of 5,000 waiting calls, beyond their bodies", (float64(peak)-float64(bodies))/mebibyte,
-		maxWaitingMiB, "MiB")
-	return nil
+	refusing.Store(false)
+	return (float64(status.VmHWM) - float64(waitingCalls*len(body))) / mebibyte, calls.Wait()
 }

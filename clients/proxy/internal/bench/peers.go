@@ -34,9 +34,9 @@ type peer struct {
 	stop    func()
 }
 
-func deciderPeer(upstream string) *peer {
+func deciderPeer(upstream string, flags ...string) *peer {
 	return &peer{name: "decider proxy", args: func(port, _ string) []string {
-		return []string{*deciderPath, "proxy", "--upstream", upstream, "--listen", "127.0.0.1:" + port}
+		return append([]string{*deciderPath, "proxy", "--upstream", upstream, "--listen", "127.0.0.1:" + port}, flags...)
 	}}
 }
 
