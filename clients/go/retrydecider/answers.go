@@ -3,6 +3,7 @@ package retrydecider
 import (
 	"bytes"
 	"cmp"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -33,6 +34,9 @@ func (a *answers) remember(id string, from account) {
 	if a.accounts == nil {
 		a.accounts = map[string]account{}
 	}
+	if _, known := a.accounts[id]; known {
+		return
+	}
 	if len(a.order) == maxAnswers {
 		delete(a.accounts, a.order[0])
 		a.order = a.order[1:]
@@ -48,11 +52,24 @@ func (a *answers) accountOf(id string) (account, bool) {
 	return from, ok
 }
 
-// answerID finds the id in the start of an answer, or of a stream whose first event describes it.
-func answerID(start []byte) string {
+// reasoningID finds the id of a reasoning item, in a whole answer or in an event.
+var reasoningID = regexp.MustCompile(`"id":\s*"(rs_[\w-]+)"`)
+
+// answerIDs finds, in the start of an answer or of its stream, the ids by which a later call can refer to it.
+func answerIDs(start []byte) []string {
 	object := start[max(0, bytes.IndexByte(start, '{')):]
-	return cmp.Or(gjson.GetBytes(object, "response.id").Str, gjson.GetBytes(object, "id").Str)
+	ids := []string{cmp.Or(gjson.GetBytes(object, "response.id").Str, gjson.GetBytes(object, "id").Str)}
+	if found := reasoningID.FindSubmatch(start); found != nil {
+		ids = append(ids, string(found[1]))
+	}
+	return ids
 }
 
-// previousAnswerID returns the id of the answer that a request's body continues, or "".
-func previousAnswerID(body []byte) string { return gjson.GetBytes(body, "previous_response_id").Str }
+// referredIDs returns the ids of the answer that a request's body continues, and of the items that it sends back.
+func referredIDs(body []byte) []string {
+	ids := []string{gjson.GetBytes(body, "previous_response_id").Str}
+	for _, id := range gjson.GetBytes(body, "input.#.id").Array() {
+		ids = append(ids, id.Str)
+	}
+	return ids
+}

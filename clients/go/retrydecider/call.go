@@ -35,13 +35,13 @@ func (d *Decider) newCall(ctx context.Context) *call {
 	return &call{Decider: d, Attempt: Attempt{Options: d.options(ctx)}, ctx: ctx, began: time.Now()}
 }
 
-// work is what a call retries. It holds the result of its latest attempt.
+// work is what a call retries. It holds the outcome of its latest attempt.
 type work interface {
 	// attempt tries once, at the call's current destination. It returns nil on a success.
 	attempt() *Failure
-	// keep makes the latest attempt's result the one that the application gets if the call fails.
+	// keep makes the latest attempt's outcome the one that the application gets if the call fails.
 	keep()
-	// release frees what the latest attempt still holds open. A result that was kept stays readable.
+	// release frees what the latest attempt still holds open. An outcome that was kept stays readable.
 	release()
 }
 
@@ -55,7 +55,7 @@ func (c *call) run(w work) (*Decision, error) {
 		defer c.ticket.close()
 	}
 	var decision Decision
-	keptFrom := -1 // the destination that gave the result that is kept
+	keptFrom := -1 // the destination that gave the outcome that is kept
 	for c.Number = 1; ; c.Number++ {
 		if err := c.awaitTurn(decision); err != nil {
 			return nil, err
@@ -88,7 +88,7 @@ func (c *call) run(w work) (*Decision, error) {
 			w.keep()
 			keptFrom = c.current
 		}
-		// The result that ends the call stays open, so that the application can read all of it.
+		// The outcome that ends the call stays open, so that the application can read all of it.
 		if decision.Retry() || !keep {
 			w.release()
 		}

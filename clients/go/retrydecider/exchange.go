@@ -24,12 +24,12 @@ type exchange struct {
 	pathSuffix       string
 	modelIsSwappable bool
 
-	latest, kept result
-	latestError  result // the latest response with an error of the provider's
+	latest, kept outcome
+	latestError  outcome // the latest response with an error of the provider's
 }
 
-// result is what one attempt gave: a response or an error.
-type result struct {
+// outcome is what one attempt gave: a response or an error.
+type outcome struct {
 	response *http.Response
 	body     *checkedBody // the response's, if it was read ahead
 	err      error
@@ -83,7 +83,7 @@ func (e *exchange) prepare() error {
 }
 
 func (e *exchange) attempt() *Failure {
-	e.latest = result{route: e.Route.Name}
+	e.latest = outcome{route: e.Route.Name}
 	response, err := e.sendOnce() //nolint:bodyclose // by release, or by the application
 	if err != nil {
 		e.latest.err = err
@@ -134,8 +134,11 @@ func (e *exchange) sendOnce() (*http.Response, error) {
 // rememberAnswer notes which account holds an answer that a later call may continue.
 func (e *exchange) rememberAnswer() {
 	isFirstRoute := !e.canMove || e.Route.Name == e.Routes[0].Name
-	if !isFirstRoute && e.latest.body != nil && strings.HasSuffix(e.pathSuffix, "/responses") {
-		e.answers.remember(answerID(e.latest.body.start), e.destinations[e.current].account)
+	if isFirstRoute || e.latest.body == nil || !strings.HasSuffix(e.pathSuffix, "/responses") {
+		return
+	}
+	for _, id := range answerIDs(e.latest.body.start) {
+		e.answers.remember(id, e.destinations[e.current].account)
 	}
 }
 
@@ -148,19 +151,19 @@ func (e *exchange) release() {
 	}
 }
 
-// isCut reports whether the result is a 2xx that broke off before it showed an answer or an error.
-func (r result) isCut() bool {
-	if r.response == nil || r.response.StatusCode >= http.StatusBadRequest {
+// isCut reports whether the outcome is a 2xx that broke off before it showed an answer or an error.
+func (o outcome) isCut() bool {
+	if o.response == nil || o.response.StatusCode >= http.StatusBadRequest {
 		return false
 	}
-	return r.body.broken() != nil && r.body.errorData == ""
+	return o.body.broken() != nil && o.body.errorData == ""
 }
 
-// giveUp returns the result that was kept, with the decision that ended the call.
+// giveUp returns the outcome that was kept, with the decision that ended the call.
 func (e *exchange) giveUp(decision Decision) (*http.Response, error) {
 	kept := e.kept
 	if e.Proxied {
-		kept = e.resultForProxy()
+		kept = e.outcomeForProxy()
 	}
 	if kept.response == nil {
 		return nil, &decidedError{kept.err, decision, kept.route}
@@ -187,13 +190,13 @@ func (e *exchange) giveUp(decision Decision) (*http.Response, error) {
 	return response, nil
 }
 
-// resultForProxy returns a whole response of the provider's or else an error, since a
+// outcomeForProxy returns a whole response of the provider's or else an error, since a
 // proxy cannot hand on the error of a read.
-func (e *exchange) resultForProxy() result {
+func (e *exchange) outcomeForProxy() outcome {
 	kept := e.kept
 	if kept.isCut() {
 		_ = kept.response.Body.Close()
-		kept = result{err: kept.body.broken(), route: kept.route}
+		kept = outcome{err: kept.body.broken(), route: kept.route}
 	}
 	// An earlier refusal would wrongly tell the caller of a non-idempotent call that the work never began.
 	if kept.response == nil && e.latestError.response != nil && !e.NonIdempotent {

@@ -89,9 +89,11 @@ func (e *exchange) mayMoveTo(route Route) bool {
 // stateHolder returns the account that holds what the request refers to. That is the first
 // route's, unless the request continues an answer that another of its routes gave.
 func (e *exchange) stateHolder(body []byte) account {
-	holder, remembered := e.answers.accountOf(previousAnswerID(body))
-	if remembered && slices.ContainsFunc(e.destinations, func(d destination) bool { return d.account == holder }) {
-		return holder
+	for _, id := range referredIDs(body) {
+		holder, remembered := e.answers.accountOf(id)
+		if remembered && slices.ContainsFunc(e.destinations, func(d destination) bool { return d.account == holder }) {
+			return holder
+		}
 	}
 	return e.destinations[0].account
 }

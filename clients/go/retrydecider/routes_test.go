@@ -216,6 +216,23 @@ func TestAChainOfResponsesStaysWithTheAccountThatBeganIt(t *testing.T) {
 	}
 }
 
+func TestAReasoningItemGoesBackToTheAccountThatMadeIt(t *testing.T) {
+	const item = `{"id": "rs_1","type":"reasoning","summary":[]}`
+	for _, answer := range []provider.Reply{
+		{Body: `{"id":"a","output":[` + item + `]}`},
+		{Stream: []string{`data: {"type":"response.output_item.added","item":` + item + "}\n\n", "text", "close"}},
+	} {
+		r := withRoutes(t, allRoutes, noCredit, answer, success)
+		r.post("/v1/responses", `{"model":"m"}`, nil)
+		for _, sentBack := range []string{item, `{"type":"item_reference","id":"rs_1"}`, `{"type":"reasoning"}`} {
+			r.post("/v1/responses", `{"model":"m","input":[{"role":"user"},`+sentBack+`]}`, nil)
+		}
+		if r.keys() != "mine spare spare spare mine" {
+			t.Errorf("it went to %s", r.keys())
+		}
+	}
+}
+
 func TestRememberedAnswersAreBounded(t *testing.T) {
 	var remembered answers
 	for i := range maxAnswers + 1 {
