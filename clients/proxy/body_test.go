@@ -39,7 +39,7 @@ func (l *lab) upload(size int64, chunked bool) reply {
 	}
 	conn, reader := l.dial(fmt.Sprintf("POST %s HTTP/1.1\r\nHost: a\r\nContent-Length: %d\r\n\r\n", chatPath, size))
 	_, _ = io.Copy(conn, body)
-	return readReply(http.ReadResponse(reader, nil)) //nolint:bodyclose // readReply closes it
+	return readReply(http.ReadResponse(reader, nil))
 }
 
 func (l *lab) awaitWholeBudget() {

@@ -131,7 +131,7 @@ func readReply(response *http.Response, err error) reply {
 	return reply{response.StatusCode, response.Header, string(body), err}
 }
 
-func (l *lab) send(r request) reply { return readReply(l.open(r)) } //nolint:bodyclose // readReply closes it
+func (l *lab) send(r request) reply { return readReply(l.open(r)) }
 
 // dial returns a connection to the proxy on which text has been sent.
 func (l *lab) dial(text string) (net.Conn, *bufio.Reader) {
@@ -148,7 +148,7 @@ func (l *lab) dial(text string) (net.Conn, *bufio.Reader) {
 // sendRaw sends a request that net/http would not write.
 func (l *lab) sendRaw(text string) reply {
 	_, reader := l.dial(text)
-	return readReply(http.ReadResponse(reader, nil)) //nolint:bodyclose // readReply closes it
+	return readReply(http.ReadResponse(reader, nil))
 }
 
 // awaitMetric waits until the metrics have this line.

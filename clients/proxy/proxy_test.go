@@ -139,7 +139,7 @@ func TestAWebSocketPassesThrough(t *testing.T) {
 	// Neither option may stand between the two ends.
 	l := startProxy(t, upstream, retrydecider.Options{StallTimeout: testbin.Patience, WholeStreams: true})
 	conn, reader := l.dial("GET /v1/responses HTTP/1.1\r\nHost: a\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n")
-	if got := readReply(http.ReadResponse(reader, nil)); got.status != 101 { //nolint:bodyclose // readReply closes it
+	if got := readReply(http.ReadResponse(reader, nil)); got.status != 101 {
 		t.Fatalf("got %v", got)
 	}
 	for _, frame := range []string{"one\n", "two\n"} {
@@ -154,9 +154,12 @@ func TestOnlyTheUpstreamIsReached(t *testing.T) {
 	other := strings.TrimPrefix(serve(t, func(_ http.ResponseWriter, r *http.Request) {
 		t.Errorf("another origin got %s", r.RequestURI)
 	}), "http://")
-	upstream := serve(t, func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "http://", r.Host, r.RequestURI) })
+	upstream := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, "http://", r.Host, r.RequestURI)
+	})
 	l := startProxy(t, upstream+"/base", retrydecider.Options{})
 
+	hostHeaders := "Host: " + other + "\r\nX-Forwarded-Host: " + other + "\r\n\r\n"
 	for target, want := range map[string]string{
 		"/v1/models":                      "/base/v1/models",
 		"http://" + other + "/v1/models":  "/base/v1/models",
@@ -166,15 +169,16 @@ func TestOnlyTheUpstreamIsReached(t *testing.T) {
 		"/http://" + other:                "/base/http://" + other,
 		"http:" + other:                   "/base/",
 	} {
-		got := l.sendRaw(fmt.Sprintf("GET %s HTTP/1.1\r\nHost: %[2]s\r\nX-Forwarded-Host: %[2]s\r\n\r\n", target, other))
+		got := l.sendRaw("GET " + target + " HTTP/1.1\r\n" + hostHeaders)
 		if got.body != upstream+want {
 			t.Errorf("%s: got %v", target, got)
 		}
 	}
 	for line, want := range map[string]int{
-		"CONNECT " + other: 405, "TRACE /": 405, "GET /../admin": 400, "GET /a/%2e%2e/%2E./admin": 400, "GET /..%2fa": 400,
+		"CONNECT " + other: 405, "TRACE /": 405,
+		"GET /../admin": 400, "GET /a/%2e%2e/%2E./admin": 400, "GET /..%2fa": 400,
 	} {
-		got := l.sendRaw(line + " HTTP/1.1\r\nHost: " + other + "\r\n\r\n")
+		got := l.sendRaw(line + " HTTP/1.1\r\n" + hostHeaders)
 		if got.status != want || !strings.Contains(got.body, "decider proxy: ") {
 			t.Errorf("%s: got %v", line, got)
 		}

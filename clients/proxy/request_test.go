@@ -77,7 +77,8 @@ func FuzzReadOptions(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if options.WaitLimit <= 0 || options.WaitLimit > time.Minute || len(options.Context) > decide.MaxContextEntries {
+		withinLimit := options.WaitLimit > 0 && options.WaitLimit <= time.Minute
+		if !withinLimit || len(options.Context) > decide.MaxContextEntries {
 			t.Errorf("got %v", options)
 		}
 	})

@@ -42,13 +42,13 @@ func TestACallerIsFreeToRetryIfOnlyATimeLimitStoppedTheProxy(t *testing.T) {
 		limit  time.Duration
 		header http.Header
 	}{
-		"--deadline":                  {limit: time.Minute},
-		"the deadline header":         {header: http.Header{deadlineHeader: {"60000"}}},
-		"a header above --deadline":   {limit: time.Minute, header: http.Header{deadlineHeader: {"900000"}}},
-		"openai-node's timeout":       {limit: time.Hour, header: http.Header{"X-Stainless-Timeout": {"60"}}},
-		"the Python SDKs' timeout":    {header: http.Header{"X-Stainless-Read-Timeout": {"60.0"}}},
-		"the Google SDKs' timeout":    {header: http.Header{"X-Server-Timeout": {"60"}}},
-		"an SDK that has no time-out": {limit: time.Minute, header: http.Header{"X-Stainless-Read-Timeout": {"None"}}},
+		"--deadline":                {limit: time.Minute},
+		"the deadline header":       {header: http.Header{deadlineHeader: {"60000"}}},
+		"a header above --deadline": {limit: time.Minute, header: http.Header{deadlineHeader: {"900000"}}},
+		"openai-node's timeout":     {limit: time.Hour, header: http.Header{"X-Stainless-Timeout": {"60"}}},
+		"the Python SDKs' timeout":  {header: http.Header{"X-Stainless-Read-Timeout": {"60.0"}}},
+		"the Google SDKs' timeout":  {header: http.Header{"X-Server-Timeout": {"60"}}},
+		"an SDK with no timeout":    {limit: time.Minute, header: http.Header{"X-Stainless-Read-Timeout": {"None"}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			l, _ := scripted(t, retrydecider.Options{WaitLimit: c.limit}, refusal("300"))
@@ -56,7 +56,9 @@ func TestACallerIsFreeToRetryIfOnlyATimeLimitStoppedTheProxy(t *testing.T) {
 			if got.status != 429 || got.body != "slow down" {
 				t.Errorf("got %v", got)
 			}
-			checkHeaders(t, got, map[string]string{"x-should-retry": "", "retry-after": "300", reasonHeader: "deadline"})
+			checkHeaders(t, got, map[string]string{
+				"x-should-retry": "", "retry-after": "300", reasonHeader: "deadline",
+			})
 		})
 	}
 }
@@ -103,7 +105,8 @@ func TestWithNoResponseTheProxyAnswersInJSON(t *testing.T) {
 			got := l.send(request{path: chatPath + "?key=hunter2"})
 			var shown struct{ Error struct{ Message string } }
 			err := json.Unmarshal([]byte(got.body), &shown)
-			if got.status != c.status || err != nil || shown.Error.Message == "" || strings.Contains(got.body, "hunter2") {
+			isShown := err == nil && shown.Error.Message != ""
+			if got.status != c.status || !isShown || strings.Contains(got.body, "hunter2") {
 				t.Errorf("got %v", got)
 			}
 			checkHeaders(t, got, map[string]string{
@@ -159,7 +162,8 @@ func TestAStreamThatFailsAfterOutputBreaksTheCallersConnection(t *testing.T) {
 }
 
 func TestWholeStreamsHideAFailureAtAnyPoint(t *testing.T) {
-	for _, ending := range []string{"reset", "comment", "error", "failedFinish", "data: {\"choices\":[{\n\n" + doneEvent} {
+	const brokenEvent = `data: {"choices":[{` + "\n\n"
+	for _, ending := range []string{"reset", "comment", "error", "failedFinish", brokenEvent + doneEvent} {
 		l, script := scripted(t, retrydecider.Options{WholeStreams: true},
 			provider.Reply{Stream: []string{"open", "text", ending}, Size: 100_000},
 			provider.Reply{Stream: []string{"open", "text", "close"}})

@@ -66,8 +66,8 @@ func checkResponse(response *http.Response, request dialect.RequestInfo, wholeSt
 func readError(response *http.Response) (*checkedBody, *Failure) {
 	body := newCheckedBody(response, nil)
 	body.readAhead(func() bool { return len(body.start) < dialect.MaxBodyBytes }, func() bool { return true })
-	failure := &Failure{Status: response.StatusCode, Header: response.Header, Body: string(body.start), Err: body.broken()}
-	body.start = nil
+	failure := &Failure{Status: response.StatusCode, Header: response.Header, Err: body.broken()}
+	failure.Body, body.start = string(body.start), nil
 	return body, failure
 }
 

@@ -186,7 +186,8 @@ func (e *exchange) giveUp(decision Decision) (*http.Response, error) {
 	if !decision.CallerMayRetry {
 		response.Header.Set(shouldRetryHeader, "false")
 	}
-	response.Request = cmp.Or(response.Request, e.request).WithContext(context.WithValue(e.ctx, decisionKey{}, decision))
+	withDecision := context.WithValue(e.ctx, decisionKey{}, decision)
+	response.Request = cmp.Or(response.Request, e.request).WithContext(withDecision)
 	return response, nil
 }
 

@@ -175,7 +175,9 @@ func TestADeadFirstRouteGetsOnlyScoutsUntilItRecovers(t *testing.T) {
 	dead := &deadRoute{crowd: make(chan struct{})}
 	first := httptest.NewServer(dead)
 	defer first.Close()
-	second := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "text") }))
+	second := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		fmt.Fprint(w, "text")
+	}))
 	defer second.Close()
 	routes := []Route{{Name: "first", URL: first.URL}, {Name: "second", URL: second.URL}}
 	d := newClient(t, Config{Policy: loadPolicy(t, policy), Defaults: Options{Routes: routes}})

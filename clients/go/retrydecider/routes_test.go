@@ -277,7 +277,8 @@ func TestWhenEveryRouteFailsTheDecisionSaysWhatEachAnswered(t *testing.T) {
 	for _, outcome := range decision.GetRouteOutcomes() {
 		outcomes = append(outcomes, fmt.Sprint(outcome.Route, " ", outcome.Status))
 	}
-	if body != noCredit.Body || RouteOf(&response) != "main" || fmt.Sprint(outcomes) != "[main 429 spare 401 other 401]" {
+	const want = "[main 429 spare 401 other 401]"
+	if body != noCredit.Body || RouteOf(&response) != "main" || fmt.Sprint(outcomes) != want {
 		t.Errorf("got %q from %s, and %v", body, RouteOf(&response), outcomes)
 	}
 }
@@ -285,7 +286,7 @@ func TestWhenEveryRouteFailsTheDecisionSaysWhatEachAnswered(t *testing.T) {
 func TestRetryHandsTheFunctionItsRoute(t *testing.T) {
 	routes := []Route{{Name: "openai"}, {Name: "anthropic", Provider: "anthropic", Model: "claude"}}
 	d := newClient(t, Config{Policy: decide.Builtin(), Defaults: Options{Routes: routes}})
-	empty := errors.New("insufficient_quota: You exceeded your current quota, please check your plan and billing details")
+	empty := errors.New("insufficient_quota: You exceeded your current quota")
 	var tried []string
 	for range 2 {
 		model, err := Retry(t.Context(), d, func(_ context.Context, a *Attempt) (string, error) {
@@ -316,7 +317,8 @@ func TestABadRouteIsRefusedWithoutItsKey(t *testing.T) {
 		options := Options{Routes: []Route{mainRoute, route}}
 		_, fromNew := New(Config{Defaults: options})
 		ctx := WithOptions(t.Context(), options)
-		_, fromCall := inProcess(t, Hooks{}).Middleware(post().WithContext(ctx), nil) //nolint:bodyclose // there is none
+		//nolint:bodyclose // there is none
+		_, fromCall := inProcess(t, Hooks{}).Middleware(post().WithContext(ctx), nil)
 		_, fromRetry := Retry[int](ctx, inProcess(t, Hooks{}), nil)
 		for _, err := range []error{fromNew, fromCall, fromRetry} {
 			if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
@@ -332,7 +334,8 @@ func FuzzSwapModelInBody(f *testing.F) {
 	f.Add(`{`, `}`, `"`)
 	f.Fuzz(func(t *testing.T, before, after, model string) {
 		original := before + `"model":"m"` + after
-		if dialect.DescribeRequest("POST", chatPath, nil, []byte(original)).Model != "m" || strings.Contains(original, `\`) {
+		named := dialect.DescribeRequest("POST", chatPath, nil, []byte(original)).Model
+		if named != "m" || strings.Contains(original, `\`) {
 			return
 		}
 		request, _ := http.NewRequest("POST", "http://provider.test", strings.NewReader(original))

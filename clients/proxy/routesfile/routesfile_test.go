@@ -126,7 +126,7 @@ func FuzzParse(f *testing.F) {
 		if err != nil {
 			return
 		}
-		file.Warnings()
+		_ = file.Warnings() // It must not panic.
 		routes, _ := file.Routes(func(string) string { return "key" })
 		if err := retrydecider.CheckRoutes(routes); err != nil || routes[0].URL == "" {
 			t.Errorf("got %#v, %v", routes, err)

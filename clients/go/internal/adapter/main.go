@@ -115,7 +115,8 @@ func describe(d retrydecider.Decision) message {
 	return message{
 		"action": d.Action.String(), "reason": d.Reason.String(), "failureClass": d.FailureClass.String(),
 		"delayMs": d.DelayMs, "resume": d.Resume, "standIn": d.StandIn,
-		"history": d.History, "uncertain": d.Uncertain, "scope": d.Scope.String(), "route": d.Route, "message": d.Message,
+		"history": d.History, "uncertain": d.Uncertain, "scope": d.Scope.String(), "route": d.Route,
+		"message": d.Message,
 	}
 }
 

@@ -98,8 +98,11 @@ func compare(mock *provider.Server, index int) error {
 	}
 	defer proxy.Kill()
 	output, err = agentsFor("http://" + proxy.Proxy)[index].takeTurn()
-	if err != nil || !strings.Contains(output, "Hello") {
-		return fmt.Errorf("%s did not finish its turn (%v):\n%s\n%s", alone.name, err, output, proxy.Log())
+	if err == nil && !strings.Contains(output, "Hello") {
+		err = errors.New("it did not print the answer")
+	}
+	if err != nil {
+		return fmt.Errorf("%s did not finish its turn (%w):\n%s\n%s", alone.name, err, output, proxy.Log())
 	}
 	fmt.Printf("%s through the proxy outlasted a limit of %v, and finished after %d refusals in %v\n",
 		alone.name, longer.duration, longer.refusals(), longer.span())
@@ -115,7 +118,10 @@ func (a agent) takeTurn() (string, error) {
 	defer os.RemoveAll(home)
 	for name, text := range a.files {
 		path := filepath.Join(home, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+			return "", err
+		}
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			return "", err
 		}
 	}
@@ -123,7 +129,8 @@ func (a agent) takeTurn() (string, error) {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, filepath.Join(*modules, a.program), a.args...)
 	cmd.Dir = home
-	cmd.Env = append(a.env, "PATH="+os.Getenv("PATH"), "HOME="+home, "TMPDIR="+home, "DO_NOT_TRACK=1")
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TMPDIR=" + home, "DO_NOT_TRACK=1"}
+	cmd.Env = append(cmd.Env, a.env...)
 	// Each agent's launcher starts the real program as a child, which must end with it.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

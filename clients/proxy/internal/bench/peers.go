@@ -36,7 +36,8 @@ type peer struct {
 
 func deciderPeer(upstream string, flags ...string) *peer {
 	return &peer{name: "decider proxy", args: func(port, _ string) []string {
-		return append([]string{*deciderPath, "proxy", "--upstream", upstream, "--listen", "127.0.0.1:" + port}, flags...)
+		args := []string{*deciderPath, "proxy", "--upstream", upstream, "--listen", "127.0.0.1:" + port}
+		return append(args, flags...)
 	}}
 }
 
@@ -51,7 +52,9 @@ func gatewayPeers(upstream string) (peers []*peer) {
 	if *portkeyPath != "" {
 		peers = append(peers, &peer{
 			name: "Portkey", gateway: true,
-			args:   func(port, _ string) []string { return []string{"node", *portkeyPath, "--headless", "--port=" + port} },
+			args: func(port, _ string) []string {
+				return []string{"node", *portkeyPath, "--headless", "--port=" + port}
+			},
 			header: http.Header{"X-Portkey-Provider": {"openai"}, "X-Portkey-Custom-Host": {upstream + "/v1"}},
 		})
 	}

@@ -187,7 +187,9 @@ func TestWebPagesAreKeptOut(t *testing.T) {
 	t.Parallel()
 	script := startProvider(t)
 	p := start(t, "--upstream", script.URL)
-	for _, header := range []http.Header{{"Origin": {"https://a.example"}}, {"Origin": {"null"}}, {"Host": {"a.example"}}} {
+	for _, header := range []http.Header{
+		{"Origin": {"https://a.example"}}, {"Origin": {"null"}}, {"Host": {"a.example"}},
+	} {
 		call, scrape := p.call(header), fetch("GET", "http://"+p.HTTP+"/metrics", "", header)
 		if call.status != 403 || scrape.status != 403 || len(script.Requests()) > 0 {
 			t.Errorf("with %v: got %v and %v", header, call, scrape.status)
@@ -199,7 +201,9 @@ func TestATokenIsNeededAndNeverPassedOn(t *testing.T) {
 	t.Parallel()
 	script := startProvider(t)
 	p := start(t, "--routes", save(t, twoKeys(script.URL)), "--tokens-file", save(t, "open-sesame\n"))
-	for _, header := range []http.Header{nil, {"X-Decider-Token": {"wrong"}}, {"Authorization": {"Bearer open-sesame"}}} {
+	for _, header := range []http.Header{
+		nil, {"X-Decider-Token": {"wrong"}}, {"Authorization": {"Bearer open-sesame"}},
+	} {
 		if got := p.call(header); got.status != 401 || !strings.Contains(got.body, "x-decider-token") {
 			t.Errorf("with %v: got %v", header, got)
 		}
