@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { RetryId } from "@deepseek-ai/dsh-llm-retry";
-import type { Decider, Decision, Failure, Place, RetryOutcome, RouteState } from "retry-decider";
+import type { Decider, Decision, Failure, RetryOutcome, RouteState, Ticket } from "retry-decider";
 import { quoteModel } from "./config.js";
 import type { Deciders } from "./deciders.js";
 import type { Providers, Route } from "./providers.js";
@@ -20,7 +20,7 @@ export class Call {
   route: Route;
   readonly #shared: Shared;
   readonly #client: Decider;
-  readonly #place: Place;
+  readonly #ticket: Ticket;
   readonly #requestId = randomUUID();
   readonly #startedMs = performance.now();
   /** DSH's log numbers each provider's retries without a gap, under an id of their own. */
@@ -39,7 +39,7 @@ export class Call {
     this.route = routes[0]!;
     this.#shared = shared;
     this.#client = shared.deciders.client;
-    this.#place = this.#client.place({ context: shared.context });
+    this.#ticket = this.#client.ticket({ context: shared.context });
     this.#next = { routes, skipLine: false };
   }
 
@@ -53,17 +53,17 @@ export class Call {
     const { routes, skipLine } = this.#next;
     if (skipLine) {
       this.route = routes[0]!;
-      this.#place.skip(this.route.lineKey);
+      this.#ticket.skip(this.route.lineKey);
       return;
     }
     const keys = routes.map(({ lineKey }) => lineKey);
-    const chosen = await this.#place.join(keys, signal, (index) => this.#logHeld(routes[index]!));
+    const chosen = await this.#ticket.join(keys, signal, (index) => this.#logHeld(routes[index]!));
     this.route = routes[chosen]!;
   }
 
   succeeded(): void {
     this.#endAttempt(true);
-    this.#place.succeeded();
+    this.#ticket.succeeded();
   }
 
   /** Asks about the latest attempt's failure. Follow it with `obey` or `ignore`. */
@@ -81,7 +81,7 @@ export class Call {
       context: this.#shared.context,
       elapsedMs: performance.now() - this.#startedMs,
       history: this.#history,
-      line: this.#place.failed(),
+      line: this.#ticket.failed(),
       ...(hasRoutes && { route: name, routes: this.#routeStates() }),
     };
     const decision = await this.#shared.deciders.decide(failure, signal);
@@ -95,12 +95,12 @@ export class Call {
   /** Closes the lines that the decision closes. */
   obey({ closeLine }: Decision): void {
     const otherKeys = this.#named(closeLine?.otherRoutes ?? []).map(({ lineKey }) => lineKey);
-    this.#place.decided(closeLine, otherKeys);
+    this.#ticket.decided(closeLine, otherKeys);
   }
 
   /** Leaves the failure to DSH's own policy, whose retries no line holds. */
   ignore(): void {
-    this.#place.decided();
+    this.#ticket.decided();
     this.#next.skipLine = true;
   }
 
@@ -115,7 +115,7 @@ export class Call {
     const named = this.#named([route, ...fallbackRoutes]);
     this.#next = { routes: named.length > 0 ? named : [this.route], skipLine };
     const next = this.#next.routes[0]!;
-    this.#place.sleep(next.lineKey);
+    this.#ticket.sleep(next.lineKey);
     await this.#client.counters.wait(next.provider, delayMs, signal);
     if (standIn) return;
     const { provider, model } = this.route;
@@ -134,7 +134,7 @@ export class Call {
 
   /** Leaves the line. Call it however the call ends. */
   end(): void {
-    this.#place.leave();
+    this.#ticket.leave();
   }
 
   #endAttempt(success: boolean): void {

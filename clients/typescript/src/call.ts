@@ -4,13 +4,13 @@ import type { RouteState } from "./decide-request.js";
 import { hostIn } from "./errors.js";
 import type { OuterAttempt } from "./function.js";
 import { fieldsOf } from "./json.js";
-import type { Place } from "./line/place.js";
+import type { Ticket } from "./line/ticket.js";
 import { Observers } from "./observers.js";
 import type { AttemptEvent, CallOptions } from "./options.js";
 import { overrule } from "./own-decisions.js";
 import { lineKeyOf, type Destination } from "./routes.js";
 import { anySignal, timeLimit } from "./signals.js";
-import type { Outcome, Task } from "./task.js";
+import type { Outcome, Work } from "./work.js";
 import type { Decision, Failure, RetryOutcome } from "./types.js";
 
 /** One call: it waits its turn, sends, asks, sleeps and sends again. */
@@ -21,11 +21,11 @@ export class Call<T> {
   isBetweenAttempts = false;
   readonly #client: Client;
   readonly #options: CallOptions;
-  readonly #task: Task<T>;
+  readonly #work: Work<T>;
   readonly #observers: Observers;
   readonly #requestId: string;
   /** Absent if the call uses no line. */
-  readonly #place?: Place;
+  readonly #ticket?: Ticket;
   readonly #startedAt = performance.now();
   #attempt = 1;
   #destination: Destination;
@@ -37,15 +37,15 @@ export class Call<T> {
   /** The failure that the application gets if the call fails: the last, or with routes the most useful. */
   #kept?: { outcome: Outcome<T>; from: Destination };
 
-  constructor(client: Client, options: CallOptions, task: Task<T>) {
+  constructor(client: Client, options: CallOptions, work: Work<T>) {
     this.#client = client;
     this.#options = options;
-    this.#task = task;
+    this.#work = work;
     this.#observers = new Observers(options, client.logger);
     this.#requestId = options.requestId || randomUUID();
-    this.#destination = task.destinations[0]!;
-    if (task.usesLine && !options.skipWaits) {
-      this.#place = client.place({ deadline: this.#deadline(), context: options.context });
+    this.#destination = work.destinations[0]!;
+    if (work.usesLine && !options.skipWaits) {
+      this.#ticket = client.ticket({ deadline: this.#deadline(), context: options.context });
     }
   }
 
@@ -59,20 +59,20 @@ export class Call<T> {
     try {
       return await this.#loop();
     } finally {
-      this.#place?.leave();
+      this.#ticket?.leave();
     }
   }
 
   async #loop(): Promise<T> {
     this.#options.signal?.throwIfAborted();
-    await this.#takeTurn(this.#task.destinations);
+    await this.#takeTurn(this.#work.destinations);
     await this.#options.beforeRequest?.(this.#event());
     for (;;) {
       const outcome = await this.#send();
       if (outcome.final) return outcome.finish();
       this.#client.counters.record(this.#destination.provider, outcome.failure ? "failure" : "success");
       if (!outcome.failure) {
-        this.#place?.succeeded();
+        this.#ticket?.succeeded();
         await this.#observers.emit("onSuccess", this.#event());
         return outcome.finish();
       }
@@ -100,12 +100,12 @@ export class Call<T> {
   /** Chooses one of the destinations, and waits until its line admits the call. */
   async #takeTurn(destinations: Destination[], skipLine = false): Promise<void> {
     this.#destination = destinations[0]!;
-    if (!this.#place) return;
-    if (skipLine) return this.#place.skip(lineKeyOf(this.#destination));
-    const chosen = await this.#place.join(destinations.map(lineKeyOf), this.#options.signal, (index) => {
+    if (!this.#ticket) return;
+    if (skipLine) return this.#ticket.skip(lineKeyOf(this.#destination));
+    const chosen = await this.#ticket.join(destinations.map(lineKeyOf), this.#options.signal, (index) => {
       this.#destination = destinations[index]!;
       this.isBetweenAttempts = true;
-      this.#task.onHeld?.();
+      this.#work.onHeld?.();
       return this.#observers.held(this.#event());
     });
     this.#destination = destinations[chosen]!;
@@ -122,7 +122,7 @@ export class Call<T> {
       resume: this.lastDecision?.resume ?? false,
       markOutputStarted: () => (this.#outputStarted = true),
     };
-    const outcome = await this.#task.send(attempt, this.#destination).finally(() => limit?.stop());
+    const outcome = await this.#work.send(attempt, this.#destination).finally(() => limit?.stop());
     if (outcome.failure && signal?.aborted) {
       outcome.discard?.();
       // The function's own error for a cancel is the one that the application expects.
@@ -141,7 +141,7 @@ export class Call<T> {
   async #decide(outcome: Outcome<T>): Promise<Decision> {
     const { context, nonIdempotent, idempotent, signal } = this.#options;
     const { provider, model, route } = this.#destination;
-    const line = this.#place?.failed();
+    const line = this.#ticket?.failed();
     const facts: Failure = {
       ...outcome.failure,
       requestId: this.#requestId,
@@ -152,7 +152,7 @@ export class Call<T> {
       nonIdempotent: nonIdempotent || (outcome.failure?.nonIdempotent && !idempotent),
       outputStarted: this.#outputStarted,
       history: this.lastDecision?.history,
-      route: this.#task.canMove ? route?.name : undefined,
+      route: this.#work.canMove ? route?.name : undefined,
     };
     const { circuitOpen } = fieldsOf(await this.#observers.emit("onError", { ...this.#event(), facts }));
 
@@ -164,12 +164,12 @@ export class Call<T> {
       elapsedMs: performance.now() - this.#startedAt + this.#skippedMs,
       remainingMs: remainingMs === Infinity ? undefined : remainingMs,
       line,
-      routes: this.#task.canMove ? this.#routeStates() : [],
+      routes: this.#work.canMove ? this.#routeStates() : [],
     };
     const decision = await this.#client.decide(question, { signal });
     const { closeLine, group, delayMs, standIn } = decision;
-    this.#place?.decided(closeLine, this.#named(closeLine?.otherRoutes ?? []).map(lineKeyOf));
-    if (decision.callerDeadline && this.#deadline() === this.#task.sdkDeadline) decision.callerMayRetry = true;
+    this.#ticket?.decided(closeLine, this.#named(closeLine?.otherRoutes ?? []).map(lineKeyOf));
+    if (decision.callerDeadline && this.#deadline() === this.#work.sdkDeadline) decision.callerMayRetry = true;
     this.lastDecision = decision;
     const { requestId, attempt, status } = question;
     this.#retry = standIn ? undefined : { requestId, attempt, status, provider: facts.provider, model, group, delayMs };
@@ -178,11 +178,11 @@ export class Call<T> {
 
   /** What the decider is told of the call's routes. It holds no key and no URL. */
   #routeStates(): RouteState[] {
-    const { destinations } = this.#task;
+    const { destinations } = this.#work;
     const now = performance.now();
     return destinations.map((destination) => {
       const { route, provider, model, origin, account } = destination;
-      const line = this.#place && this.#client.lines.get(lineKeyOf(destination));
+      const line = this.#ticket && this.#client.lines.get(lineKeyOf(destination));
       return {
         name: route!.name,
         provider,
@@ -198,14 +198,14 @@ export class Call<T> {
 
   /** The destinations of the routes with these names, in that order. */
   #named(names: string[]): Destination[] {
-    return names.flatMap((name) => this.#task.destinations.find(({ route }) => route?.name === name) ?? []);
+    return names.flatMap((name) => this.#work.destinations.find(({ route }) => route?.name === name) ?? []);
   }
 
   /** Keeps this failure for the application, unless an earlier route's is more useful. */
   #keep(outcome: Outcome<T>, { keepError, standIn }: Decision): void {
     // The stand-in cannot compare routes' errors, so it replaces only the same route's.
     const replacesKept = keepError || (standIn && this.#kept?.from === this.#destination);
-    if (!this.#task.canMove || !this.#kept || replacesKept) this.#kept = { outcome, from: this.#destination };
+    if (!this.#work.canMove || !this.#kept || replacesKept) this.#kept = { outcome, from: this.#destination };
   }
 
   #fail(decision: Decision, latest: Outcome<T>): T {
@@ -223,7 +223,7 @@ export class Call<T> {
     const { delayMs, reason, standIn } = decision;
     const event = { ...this.#event(), delayMs, reason, standIn, decision };
 
-    this.#place?.sleep(lineKeyOf(next));
+    this.#ticket?.sleep(lineKeyOf(next));
     await this.#observers.retryScheduled(event);
     const sleepMs = this.#options.skipWaits ? 0 : delayMs;
     this.#skippedMs += delayMs - sleepMs;
@@ -240,6 +240,6 @@ export class Call<T> {
 
   /** When the call's time ends, as from `Date.now()`. */
   #deadline(): number {
-    return Math.min(Number(this.#options.deadline ?? Infinity), this.#task.sdkDeadline ?? Infinity);
+    return Math.min(Number(this.#options.deadline ?? Infinity), this.#work.sdkDeadline ?? Infinity);
   }
 }

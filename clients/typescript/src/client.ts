@@ -3,7 +3,7 @@ import { readSettings, type ConnectionOptions, type Settings } from "./connectio
 import { Counters } from "./counters.js";
 import { toDecideRequest } from "./decide-request.js";
 import { Lines } from "./line/lines.js";
-import { Place, type PlaceOptions } from "./line/place.js";
+import { Ticket, type TicketOptions } from "./line/ticket.js";
 import { standInDecision, withoutRetryMarks } from "./own-decisions.js";
 import { sleep } from "./signals.js";
 import type { Decision, Failure, Logger, RetryOutcome } from "./types.js";
@@ -66,8 +66,8 @@ export class Client {
   }
 
   /** A new call's place in this client's lines, for a loop of your own. */
-  place(options?: PlaceOptions): Place {
-    return new Place(this.lines, options);
+  ticket(options?: TicketOptions): Ticket {
+    return new Ticket(this.lines, options);
   }
 
   /** Sends a retry's outcome in the background. It is dropped if it fails, or if 256 are on their way. */

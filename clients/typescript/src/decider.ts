@@ -2,7 +2,7 @@ import { AsyncLocalStorage } from "node:async_hooks";
 import { Call } from "./call.js";
 import { Client, type ClientOptions } from "./client.js";
 import { readFlag } from "./connection/settings.js";
-import { functionTask, outerAttempt } from "./function.js";
+import { functionWork, outerAttempt } from "./function.js";
 import { iterableWhenReady } from "./generators.js";
 import { keepGoogleLimits } from "./http/google.js";
 import { HttpLayer } from "./http/http-layer.js";
@@ -13,7 +13,7 @@ import { checkRoutes } from "./routes.js";
 import { sdkCallOf } from "./sdk/call.js";
 import { wrapSdk } from "./sdk/wrap.js";
 import { timeoutError } from "./signals.js";
-import type { Attempt } from "./task.js";
+import type { Attempt } from "./work.js";
 
 /** The call options among these are the defaults of every call. */
 export interface DeciderOptions extends ClientOptions, Omit<CallOptions, "requestId" | "deadline"> {}
@@ -66,8 +66,8 @@ export class Decider extends Client {
   retry<T>(fn: (attempt: Attempt) => T | PromiseLike<T>, options?: CallOptions): Promise<T> {
     checkRoutes(options?.routes);
     const merged = mergeOptions(this.#options(), options);
-    const task = functionTask(fn, merged, Boolean(options?.routes?.length));
-    return iterableWhenReady(new Call(this, merged, task).run());
+    const work = functionWork(fn, merged, Boolean(options?.routes?.length));
+    return iterableWhenReady(new Call(this, merged, work).run());
   }
 
   /** Applies `options` to every call that `fn` starts, however deep inside an SDK. Scopes nest. */

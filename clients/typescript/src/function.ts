@@ -4,7 +4,7 @@ import { decisionSince } from "./decision-of.js";
 import { startGenerator } from "./generators.js";
 import type { CallOptions } from "./options.js";
 import { destinationsOf, type Destination } from "./routes.js";
-import { thrown, type Attempt, type Outcome, type Task } from "./task.js";
+import { thrown, type Attempt, type Outcome, type Work } from "./work.js";
 import type { Decision } from "./types.js";
 
 /** One run of the function. The HTTP layer tells it what became of the calls that the function made. */
@@ -53,11 +53,11 @@ function errorStatus(status = 0): number | undefined {
 export const outerAttempt = new AsyncLocalStorage<OuterAttempt>();
 
 /** `hasOwnRoutes` says that the routes were given for this function, and are not those of every call. */
-export function functionTask<T>(
+export function functionWork<T>(
   fn: (attempt: Attempt) => T | PromiseLike<T>,
   options: CallOptions,
   hasOwnRoutes: boolean,
-): Task<T> {
+): Work<T> {
   const canMove = Boolean(options.routes?.length);
   return {
     destinations: destinationsOf(options),

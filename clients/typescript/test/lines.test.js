@@ -2,12 +2,12 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { LINE_IDLE_MS, MAX_LINES } from "../dist/dialects.js";
 import { Lines } from "../dist/line/lines.js";
-import { Place } from "../dist/line/place.js";
+import { Ticket } from "../dist/line/ticket.js";
 
 test("lines are bounded in number, and dropped when idle unless they are in use", async (t) => {
   const lines = new Lines();
-  const place = new Place(lines);
-  await place.join(["busy"]);
+  const ticket = new Ticket(lines);
+  await ticket.join(["busy"]);
   const busy = lines.get("busy");
   for (let i = 0; i < 2 * MAX_LINES; i++) lines.get(`line ${i}`);
   assert.equal(lines.size, MAX_LINES);

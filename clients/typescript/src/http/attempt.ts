@@ -1,6 +1,6 @@
 import { attachDecision, DECISION_HEADER, encodeDecision, ROUTE_HEADER } from "../decision-of.js";
 import type { Destination } from "../routes.js";
-import { thrown, type Outcome } from "../task.js";
+import { thrown, type Outcome } from "../work.js";
 import type { HttpRequest, Send } from "./request.js";
 import { checkResponse, handOn, type CheckedResponse, type CheckOptions } from "./response.js";
 import type { Router } from "./router.js";

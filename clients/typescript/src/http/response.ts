@@ -3,7 +3,7 @@ import { ResponseCheck } from "../dialect/check.js";
 import type { RequestInfo } from "../dialect/request.js";
 import { MAX_EVENT_BYTES, MAX_HELD_MS, MAX_SEARCHED_BYTES } from "../dialects.js";
 import { timeoutError } from "../signals.js";
-import type { Outcome } from "../task.js";
+import type { Outcome } from "../work.js";
 import { CheckedBody } from "./checked-body.js";
 
 export interface CheckOptions {

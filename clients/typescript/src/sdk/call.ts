@@ -12,7 +12,7 @@ import { fieldsOf } from "../json.js";
 import type { CallOptions } from "../options.js";
 import { destinationsOf, type Destination } from "../routes.js";
 import { anySignal, timeoutError } from "../signals.js";
-import { thrown, type Attempt, type Outcome, type Task } from "../task.js";
+import { thrown, type Attempt, type Outcome, type Work } from "../work.js";
 import type { RequestOptions, SdkClient } from "./types.js";
 import type { Fitting } from "./wrap.js";
 
@@ -75,7 +75,7 @@ export class SdkCall {
     const request = await this.#startFirstRun();
     try {
       if (request) http.sdkRetries.checkForRepeat(request);
-      return await new Call(client, this.#options, this.#taskFor(request)).run(this.#outer);
+      return await new Call(client, this.#options, this.#workFor(request)).run(this.#outer);
     } catch (error) {
       const decision = decisionOf(error);
       if (decision) this.#outer?.innerCallGaveUp(decision, responseIn(error).status);
@@ -133,8 +133,8 @@ export class SdkCall {
     this.#firstRun = undefined;
   }
 
-  #taskFor(request: HttpRequest | undefined): Task<unknown> {
-    const send: Task<unknown>["send"] = (attempt, destination) => this.#attempt(attempt, destination);
+  #workFor(request: HttpRequest | undefined): Work<unknown> {
+    const send: Work<unknown>["send"] = (attempt, destination) => this.#attempt(attempt, destination);
     if (!request) {
       const { provider, model } = this.#options;
       const url = URL.canParse(this.#sdk.baseURL) ? new URL(this.#sdk.baseURL) : undefined;

@@ -5,7 +5,7 @@ import { LineCall } from "./call.js";
 import { choose } from "./line.js";
 import type { Lines, TimedLine } from "./lines.js";
 
-export interface PlaceOptions {
+export interface TicketOptions {
   /** When the call's time ends, as from `Date.now()`. */
   deadline?: number;
   context?: Record<string, string>;
@@ -17,14 +17,14 @@ export interface PlaceOptions {
  * For each attempt call `join` or `skip`, send, and then call `succeeded`, or `failed` and `decided`.
  * Call `leave` when the call ends, however it ends.
  */
-export class Place {
+export class Ticket {
   readonly #lines: Lines;
   readonly #call: LineCall;
   #line?: TimedLine;
   #awaitsDecision = false;
   #sleeping = false;
 
-  constructor(lines: Lines, { deadline = Infinity, context }: PlaceOptions = {}) {
+  constructor(lines: Lines, { deadline = Infinity, context }: TicketOptions = {}) {
     const now = performance.now();
     this.#lines = lines;
     this.#call = new LineCall(now, now + deadline - Date.now(), context);

@@ -32,7 +32,7 @@ export interface Outcome<T> {
 }
 
 /** The work that a call repeats. */
-export interface Task<T> {
+export interface Work<T> {
   /** Where the call may go, in order of preference. There is at least one. */
   destinations: Destination[];
   /** Whether the decider is told of the destinations, as routes. */
