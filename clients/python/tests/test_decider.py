@@ -6,9 +6,9 @@ import pickle
 import pytest
 
 from retry_decider import Decider, call_options, decision_of
+from retry_decider._connection.messages import allowed_headers
 from retry_decider._counters import Counters
 from retry_decider._errors import describe
-from retry_decider._messages import allowed_headers
 from retry_decider._text import clip
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from retry_decider import Failure
+from retry_decider._connection.messages import decide_request, read_closure
 from retry_decider._line import Line, LineCall, choose
-from retry_decider._messages import decide_request, read_closure
 from retry_decider._request_info import describe_request
 from retry_decider._response_check import ResponseCheck
 from retry_decider._stand_in import StandInState, stand_in

@@ -8,19 +8,21 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from ._client import Client, log
-from ._dispatcher import Message
-from ._errors import attach, never_connected
+from ._connection.dispatcher import Message
+from ._connection.messages import decide_request
+from ._errors import attach
 from ._lines import Ticket
-from ._messages import decide_request
 from ._options import Options, resolve, skips_waits
 from ._router import Router, Target
 from ._runtime import Runtime
-from ._stand_in import StandInState
 from ._telemetry import add_event
 from ._types import Attempt, Decision, Failure, Retry
+
+if TYPE_CHECKING:
+    from ._http.message import Response
 
 
 @dataclass
@@ -33,8 +35,8 @@ class Outcome:
     """What the application gets if there is no value."""
     failure: Failure | None = None
     """None on a success."""
-    response: Any = None
-    """The httpx response behind the value or the error, if the HTTP layer saw one."""
+    response: Response | None = None
+    """The response behind the value or the error, if the HTTP layer saw one."""
     release: Callable[[], Awaitable[None]] | None = None
     """Frees the connection that the response holds."""
     decision: Decision | None = None
@@ -77,8 +79,6 @@ class Call:
         self._skipped_s = 0.0
         self._was_held = False
         self._history = ""
-        self._stand_in_retries = 0
-        self._mid_series = False
         self._retried: tuple[Message, Decision] | None = None
         self._kept: Outcome | None = None
 
@@ -91,15 +91,15 @@ class Call:
         provider, model = self.options.get("provider") or provider, self.options.get("model") or model
         return Target(provider=provider, model=model, **rest)
 
-    def begin(self, targets: Sequence[Target], *, uses_lines: bool, safe_to_replay: bool = True) -> None:
-        """Say where the call may go, and join a line."""
+    def begin(self, targets: Sequence[Target], *, shared: bool, safe_to_replay: bool = True) -> None:
+        """Say where the call may go. A `shared` call may move between its targets, and joins their lines."""
         self.has_begun = True
         self._safe_to_replay = safe_to_replay
         ticket = None
-        if uses_lines and not self._skips_waits:
+        if shared and not self._skips_waits:
             context = {str(key): str(value) for key, value in self.options.get("context", {}).items()}
             ticket = Ticket(self.client.lines, self.began, self.deadline, context)
-        self._router = Router(targets, ticket, can_move=uses_lines)
+        self._router = Router(targets, ticket, can_move=shared)
         self._router.join()
 
     def is_held(self) -> bool:
@@ -165,7 +165,9 @@ class Call:
 
         outcome.failure = failure = self.complete(outcome.failure)
         question, decision = await self._decide(work, failure)
-        if decision.keep_error:
+        # The stand-in cannot compare the errors of routes, so it replaces only one from the same route.
+        kept_route = self._kept.failure.route if self._kept and self._kept.failure else failure.route
+        if decision.keep_error or (decision.stand_in and kept_route == failure.route):
             self._kept = outcome
         if decision.action == "retry":
             self._retried = question, decision
@@ -180,16 +182,9 @@ class Call:
         line_and_routes = self._router.failed()
         await self._notify(self.options.get("on_error"), failure)
         question = decide_request(failure) | self.client.counters.read(self.target.provider) | line_and_routes
-        state = StandInState(
-            retries=self._stand_in_retries,
-            mid_series=self._mid_series,
-            never_connected=never_connected(failure.error),
-        )
-        decision = await self.client.decide(question, state, self.runtime)
+        decision = await self.client.decide(question, failure.error, self.runtime)
         self._router.decided(decision)
         self._history = decision.history
-        self._stand_in_retries = self._stand_in_retries + 1 if decision.stand_in else 0
-        self._mid_series = self._mid_series or not decision.stand_in
         if decision.action == "retry" and not work.replayable():
             decision = _overrule(decision, "unsafe_replay", "the request's body can be read only once")
         elif decision.resume:
@@ -249,8 +244,8 @@ class Call:
         outcome.decision = decision
         places = [] if outcome.error is None else [vars(outcome.error)]
         if outcome.response is not None:
-            outcome.response.headers["x-should-retry"] = "false"
-            places += [outcome.response.extensions, outcome.response.request.extensions]
+            outcome.response.set_header("x-should-retry", "false")
+            places += outcome.response.places()
         route = (outcome.failure or failure).route
         attach(decision, route.name if route else None, *places)
         log.info("request %r failed for good: %s", failure.request_id, decision.message)

@@ -11,14 +11,14 @@ from collections import OrderedDict
 from collections.abc import Hashable
 from typing import Generic, TypeVar
 
+from ._connection.dispatcher import Connection, Dispatcher, Message, NoAnswerError
+from ._connection.messages import read_decision, report_request
+from ._connection.private import PrivateConnection
+from ._connection.settings import Settings
 from ._counters import Counters
-from ._dispatcher import Connection, Dispatcher, Message, NoAnswerError
 from ._lines import Lines
-from ._messages import read_decision, report_request
-from ._private import PrivateConnection
 from ._runtime import Runtime
-from ._settings import Settings
-from ._stand_in import StandInState, stand_in
+from ._stand_in import stand_in, state_of, without_retry_marks
 from ._types import Decision
 
 log = logging.getLogger("retry_decider")
@@ -67,14 +67,14 @@ class Client:
         self._warnings: set[str] = set()
         _clients.add(self)
 
-    async def decide(self, question: Message, state: StandInState, runtime: Runtime) -> Decision:
+    async def decide(self, question: Message, error: object, runtime: Runtime) -> Decision:
         """Never raises for the decider's sake: the application must get the provider's error."""
-        answer = self._dispatcher.ask(question)
+        answer = self._dispatcher.ask(question | {"history": without_retry_marks(question["history"])})
         try:
             await runtime.wait(answer)
             decision = read_decision(answer.result())
-        except NoAnswerError as error:
-            decision = stand_in(question, state, repr(str(error)))
+        except NoAnswerError as cause:
+            decision = stand_in(question, state_of(question, error), repr(str(cause)))
         finally:
             answer.cancel()
         was_in_outage, self._in_outage = self._in_outage, decision.stand_in
@@ -119,7 +119,7 @@ def _new_dispatcher(settings: Settings) -> Dispatcher:
     def connect() -> Connection:
         if settings.private_command:
             return PrivateConnection(settings.private_command)
-        from ._grpc import GrpcConnection
+        from ._connection.grpc import GrpcConnection
 
         return GrpcConnection(settings)
 

@@ -11,17 +11,16 @@ from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar, cast, overload
 
 from ._call import Call
 from ._client import Client
+from ._connection.messages import MAX_UINT32, decide_request
+from ._connection.private import private_settings
+from ._connection.settings import File, read_settings
 from ._dialects import DECIDE_TIMEOUT_MS, MAX_BODY_BYTES
-from ._errors import failure_in, follows_output, never_connected
+from ._errors import failure_in, follows_output
 from ._function import Function, Started, resume_async
-from ._http import new_http_client
-from ._messages import MAX_UINT32, decide_request
+from ._libraries import wrap
+from ._libraries.httpx import new_http_client
 from ._options import Options, call_options, merge, skips_waits
-from ._private import private_settings
 from ._runtime import ASYNCIO, BLOCKING, Runtime, run_blocking
-from ._sdk import wrap
-from ._settings import File, read_settings
-from ._stand_in import StandInState
 from ._text import clip
 from ._types import Decision, Failure
 
@@ -85,11 +84,13 @@ class Decider:
         return other
 
     def wrap(self, client: T) -> T:
-        """A copy of an OpenAI or Anthropic client, blocking or async, whose retries the decider makes.
+        """Make the decider retry a library's calls in place of the library, and return the client to use.
 
-        It has the same class, settings and connections. So do its own copies, from `with_options`.
+        A client of the OpenAI or Anthropic SDK, blocking or async, is copied. The copy has the same class,
+        settings and connections, and so do its own copies, from `with_options`. These are changed in place:
+        a client of boto3, Ollama or httpx, a session of requests or aiohttp, and the litellm module.
         """
-        return wrap(client, self._client, self._options)
+        return cast("T", wrap(client, self._client, self._options))
 
     @overload
     def http_client(self, base: type[T], /, **kwargs: Any) -> T: ...
@@ -178,9 +179,7 @@ class Decider:
     async def _run(self, runtime: Runtime, function: Callable[[], object]) -> Any:
         call = Call(self._client, self._options, runtime)
         outcome = await call.run(Function(call, function))
-        if outcome.error is None:
-            return outcome.value
-        raise outcome.error
+        return outcome.unwrap()
 
     def _retry_async_generator(self, function: Callable[..., Any]) -> Callable[..., AsyncGenerator[Any, Any]]:
         return resume_async(lambda *args, **kwargs: self._run(ASYNCIO, lambda: function(*args, **kwargs)))
@@ -213,10 +212,4 @@ class Decider:
         # This failure is counted in but not recorded: the caller's successes are never seen here.
         question["recent_attempts"] += 1
         question["recent_failures"] += 1
-        state = StandInState(
-            retries=attempt - 1,
-            mid_series=failure.history not in ("", "start"),
-            never_connected=never_connected(error),
-            canceled=isinstance(error, BaseException) and not isinstance(error, Exception),
-        )
-        return await self._client.decide(question, state, runtime)
+        return await self._client.decide(question, error, runtime)

@@ -18,13 +18,12 @@ _MAX_CHAIN = 12
 _MAX_ERROR_BYTES = 8 * 1024
 # The name of an Ending's place, both among an exception's attributes and in httpx's extensions.
 ENDING_KEY = "retry_decider.ending"
-# Set in a request's extensions once its stream has been handed to the application.
+# Set in the same places once a stream has been handed to the application.
 OUTPUT_KEY = "retry_decider.output_started"
 ROUTE_HEADER = "x-decider-route"
 
-# Where libraries keep an httpx response or request. OpenAI's error for an event has the request alone.
+# Where libraries' errors and streams keep their response.
 _RESPONSE_PATHS = ((), ("response",), ("http_response",), ("raw_response",))
-_HTTPX_PATHS = (*_RESPONSE_PATHS, ("request",))
 # The errors of httpx, urllib3, aiohttp and botocore that come before any of the request is sent.
 _CONNECT_ERRORS = {
     "ConnectError",
@@ -149,8 +148,9 @@ def _possible_bodies(error: BaseException) -> Iterator[object]:
     yield attribute(error, "response", "content")
     yield attribute(error, "body")
     yield {name.lower(): value for name, value in _botocore_response(error).get("Error", {}).items()}
-    if library.startswith("aiohttp"):
-        yield _aiohttp_body(error)
+    aiohttp_response = _aiohttp_response(error)
+    yield attribute(aiohttp_response, "_body")
+    yield b"".join(attribute(aiohttp_response, "content", "_buffer") or ())  # What had arrived, unread.
 
 
 def _botocore_response(error: BaseException) -> Mapping[str, Any]:
@@ -158,13 +158,12 @@ def _botocore_response(error: BaseException) -> Mapping[str, Any]:
     return response if isinstance(response, dict) and hasattr(error, "operation_name") else {}
 
 
-def _aiohttp_body(error: BaseException) -> bytes:
-    """aiohttp's error lacks the response, but was raised by its method. What had arrived is still there."""
+def _aiohttp_response(error: object) -> Any:
+    """aiohttp's error lacks the response, but was raised by its method."""
+    if not (isinstance(error, BaseException) and type(error).__module__.startswith("aiohttp")):
+        return None
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    if not frames or frames[-1].f_code.co_name != "raise_for_status":
-        return b""
-    response = frames[-1].f_locals.get("self")
-    return attribute(response, "_body") or b"".join(attribute(response, "content", "_buffer") or ())
+    return frames[-1].f_locals.get("self") if frames and frames[-1].f_code.co_name == "raise_for_status" else None
 
 
 def request_in(error: BaseException) -> Any:
@@ -185,7 +184,7 @@ def is_sdk_retry(request: object) -> bool:
     return bool(get and get("x-stainless-retry-count", "0") != "0")
 
 
-def never_connected(error: BaseException | str | None) -> bool:
+def never_connected(error: object) -> bool:
     return isinstance(error, BaseException) and any(
         isinstance(link, ConnectionRefusedError | socket.gaierror) or type(link).__name__ in _CONNECT_ERRORS
         for link in causes(error)
@@ -194,8 +193,7 @@ def never_connected(error: BaseException | str | None) -> bool:
 
 def follows_output(error: BaseException) -> bool:
     """Whether the error broke a stream that the HTTP layer had handed on."""
-    extensions = (attribute(link, "request", "extensions") for link in causes(error))
-    return any(isinstance(place, dict) and OUTPUT_KEY in place for place in extensions)
+    return any(OUTPUT_KEY in place for place in _places(error))
 
 
 def attach(decision: Decision, route: str | None, *places: dict[str, Any]) -> None:
@@ -204,13 +202,20 @@ def attach(decision: Decision, route: str | None, *places: dict[str, Any]) -> No
 
 
 def ending_of(subject: object) -> Ending | None:
+    endings = (place.get(ENDING_KEY) for place in _places(subject))
+    return next((ending for ending in endings if isinstance(ending, Ending)), None)
+
+
+def _places(subject: object) -> Iterator[dict[str, Any]]:
+    """Wherever this client may have noted something about an error, a response or a stream."""
     for link in _links(subject):
-        extensions = (attribute(link, *path, "extensions") for path in _HTTPX_PATHS)
-        for place in (attribute(link, "__dict__"), *extensions):
-            ending = place.get(ENDING_KEY) if isinstance(place, dict) else None
-            if isinstance(ending, Ending):
-                return ending
-    return None
+        # OpenAI's error for an event has the request alone.
+        holders = [attribute(link, *path) for path in (*_RESPONSE_PATHS, ("request",))]
+        for holder in (*holders, _aiohttp_response(link)):
+            for name in ("__dict__", "extensions"):
+                place = attribute(holder, name)
+                if isinstance(place, dict):
+                    yield place
 
 
 def decision_of(error_or_response: object) -> Decision | None:

@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any
 
-from ._messages import to_uint32
+from ._connection.messages import to_uint32
 from ._types import LineClosure
 
 # What a wait must leave of a call's deadline for the attempt itself.

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, TypedDict
 
+from ._connection.settings import flag_from_environment
 from ._routes import check_routes
-from ._settings import flag_from_environment
 from ._types import Attempt, Failure, Retry, Route
 
 if TYPE_CHECKING:

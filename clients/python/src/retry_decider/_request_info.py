@@ -65,6 +65,10 @@ def describe_request(method: str, path: str, headers: Mapping[str, str], body: b
     )
 
 
+def is_inference_path(path: str) -> bool:
+    return describe_request("POST", path, {}, b"").inference
+
+
 def model_in_path(path: str) -> str:
     found = MODEL_IN_PATH.search(path)
     return unquote(found[1]) if found else ""

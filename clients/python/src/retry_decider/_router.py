@@ -7,9 +7,9 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
-from ._dispatcher import Message
+from ._connection.dispatcher import Message
+from ._connection.messages import to_uint32
 from ._lines import Ticket
-from ._messages import to_uint32
 from ._runtime import Runtime
 from ._text import clip
 from ._types import Decision, Route
@@ -26,6 +26,7 @@ class Target:
     """host:port."""
     credential: bytes = b""
     """A hash, which never leaves the process."""
+    has_callers_credentials: bool = True
 
     @property
     def account(self) -> Hashable:
@@ -37,7 +38,7 @@ class Target:
 
 
 class Router:
-    """`ticket` is None for a call that uses no lines."""
+    """`ticket` is None for a call that uses no lines. The decider hears of the routes only if the call `can_move`."""
 
     def __init__(self, targets: Sequence[Target], ticket: Ticket | None, *, can_move: bool = False) -> None:
         self._can_move = can_move

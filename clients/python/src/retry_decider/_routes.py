@@ -1,10 +1,10 @@
 """Checks routes, and works out which of them a call may use."""
 
 import hashlib
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from urllib.parse import urlsplit
 
-from ._request_info import RequestInfo
 from ._router import Target
 from ._types import Route
 
@@ -53,48 +53,51 @@ def hash_credentials(*values: str) -> bytes:
     return hashlib.sha256(repr(values).encode()).digest()
 
 
-def has_first_origin(route: Route, first_url: str) -> bool:
-    """Whether the route goes to the first route's scheme, host and port."""
-    url = route.url or first_url
-    return (urlsplit(url).scheme, origin_of(url)) == (urlsplit(first_url).scheme, origin_of(first_url))
+def same_origin(url: str, other: str) -> bool:
+    return (urlsplit(url).scheme, origin_of(url)) == (urlsplit(other).scheme, origin_of(other))
 
 
 def gets_callers_credentials(route: Route, first_url: str) -> bool:
-    return route.key is None and has_first_origin(route, first_url)
+    return route.key is None and same_origin(route.url or first_url, first_url)
 
 
 def targets_of(routes: Sequence[Route], own: Target, first_url: str) -> list[Target]:
-    """Each route as a call would use it. `own` is where that call would go with no routes."""
+    """Each route as an HTTP request would use it. `own` is where that request would go with no routes."""
     targets = []
     for route in routes:
-        provider, origin = own.provider, own.origin
+        target = replace(own, route=route, model=route.model or own.model)
+        if route.url and not same_origin(route.url, first_url):
+            target = replace(target, origin=origin_of(route.url), provider=_host(route.url))
+        if not gets_callers_credentials(route, first_url):
+            target = replace(target, credential=hash_credentials(route.key or ""), has_callers_credentials=False)
+        targets.append(replace(target, provider=route.provider or target.provider))
+    return targets
+
+
+def function_targets(routes: Sequence[Route], own: Target) -> list[Target]:
+    """Each route as a function under `retry` would use it. `own` has the call's options."""
+    targets: list[Target] = []
+    for route in routes:
         if route.url:
-            origin = origin_of(route.url)
-            if not (provider and has_first_origin(route, first_url)):
-                provider = urlsplit(route.url).hostname or ""
-        elif route.provider and not first_url:  # Under `retry`, providers' names are all that sets them apart.
-            origin = route.provider
-        elif first_url:
-            origin = origin_of(first_url)
-            provider = provider or urlsplit(first_url).hostname or ""
-        uses_own = gets_callers_credentials(route, first_url)
+            origin, provider = origin_of(route.url), _host(route.url)
+        elif route.provider:
+            origin, provider = route.provider, route.provider
+        elif targets and (route.key or route.model):
+            origin, provider = targets[0].origin, targets[0].provider
+        else:  # Only the function knows what a bare name stands for, so it counts as a server of its own.
+            origin, provider = route.name, own.provider
+        if not targets or origin == targets[0].origin:
+            provider = own.provider or provider
         target = Target(
             route=route,
             provider=route.provider or provider,
             model=route.model or own.model,
             origin=origin,
-            credential=own.credential if uses_own else hash_credentials(route.key or ""),
+            credential=hash_credentials(route.key or ""),
         )
         targets.append(target)
     return targets
 
 
-def usable_targets(targets: list[Target], request: RequestInfo, holder: Hashable | None) -> list[Target]:
-    """Those that an inference call may use. `holder` is the account that gave the response it continues."""
-    first = targets[0]
-    if request.embedding:
-        targets = [target for target in targets if target.model == first.model]
-    if request.refers_to_state:
-        held_there = [target for target in targets if target.account == holder]
-        targets = held_there or [target for target in targets if target.account == first.account]
-    return targets
+def _host(url: str) -> str:
+    return urlsplit(url).hostname or ""

@@ -9,12 +9,18 @@ from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 
 from . import _dialects as dialects
-from ._dispatcher import Message
-from ._messages import to_uint32
+from ._connection.dispatcher import Message
+from ._connection.messages import to_uint32
+from ._errors import never_connected
 from ._types import Decision
 
 # What nginx and others log when the caller left while the work went on.
 _CLIENT_CLOSED = 499
+
+# The history of a stand-in's decision is the decider's last one with a mark for each of the stand-in's retries
+# since, or else _START. So an application's own loop carries that count without knowing of it.
+_START = "start"
+_RETRY_MARK = "!"  # It is not URL-safe, so it is never part of the decider's own history.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +35,22 @@ class StandInState:
     canceled: bool = False
     now: float = field(default_factory=time.time)
     """The time against which a date in Retry-After is read, if the response has no Date."""
+
+
+def without_retry_marks(history: str) -> str:
+    """The history as the decider is sent it."""
+    return history.rstrip(_RETRY_MARK)
+
+
+def state_of(question: Message, error: object) -> StandInState:
+    history = without_retry_marks(question["history"])
+    mid_series = history not in ("", _START)
+    return StandInState(
+        retries=len(question["history"]) - len(history) if mid_series else question["attempt"] - 1,
+        mid_series=mid_series,
+        never_connected=never_connected(error),
+        canceled=isinstance(error, BaseException) and not isinstance(error, Exception),
+    )
 
 
 def stand_in(question: Message, state: StandInState, cause: str) -> Decision:
@@ -57,7 +79,7 @@ def stand_in(question: Message, state: StandInState, cause: str) -> Decision:
         reason=refusal or reason,
         hint_ms=hint_ms,
         max_retries=max_retries,
-        history=question["history"] or "start",
+        history=question["history"] + _RETRY_MARK if state.mid_series else _START,
         message=f"the decider gave no decision, so the stand-in rule decided: {cause}",
         stand_in=True,
     )

@@ -7,11 +7,11 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from . import _dialects as dialects
-from ._dispatcher import Message, NoAnswerError
-from ._errors import describe
-from ._text import clip
-from ._types import ContextLimit, Decision, Failure, LineClosure, PaceStep, RouteOutcome, TraceStep
+from .. import _dialects as dialects
+from .._errors import describe
+from .._text import clip
+from .._types import ContextLimit, Decision, Failure, LineClosure, PaceStep, RouteOutcome, TraceStep
+from .dispatcher import Message, NoAnswerError
 
 MAX_UINT32 = 2**32 - 1
 _MAX_HEADERS = 128

@@ -7,15 +7,18 @@ import io
 import json
 import os
 import subprocess
+import tempfile
 import threading
 import weakref
 from concurrent.futures import Future
+from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
-from ._binary import child_options, find_binary
-from ._dispatcher import Message, NoAnswerError, settle
-from ._settings import File, Settings
+from .._binary import child_options, find_binary
+from .._text import MAX_VALUE_BYTES, clip
+from .dispatcher import Message, NoAnswerError, settle
+from .settings import File, Settings
 
 _Questions = SimpleQueue[tuple[Message, Future[Message]] | None]
 
@@ -80,11 +83,12 @@ class _Child:
     def ask(self, request: Message) -> Message:
         if self._process is None:
             self._start()
-        self._input.write(json.dumps(request).encode() + b"\n")
-        self._input.flush()
+        with suppress(BrokenPipeError):  # The read then finds that the child has ended.
+            self._input.write(json.dumps(request).encode() + b"\n")
+            self._input.flush()
         line = self._output.readline()
         if not line:
-            raise BrokenPipeError(f"`decider decide` ended with status {self._process.wait()}")
+            raise BrokenPipeError(self._why_it_ended())
         answer: Message = json.loads(line)
         return answer
 
@@ -104,9 +108,17 @@ class _Child:
         if self._process:
             self._process.stdin.close()
             self._process.stdout.close()
+            self._errors.close()
+
+    def _why_it_ended(self) -> str:
+        status = self._process.wait()
+        self._errors.seek(0)
+        return f"`decider decide` ended with status {status}: {clip(self._errors.read(MAX_VALUE_BYTES)).strip()}"
 
     def _start(self) -> None:
-        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        # A file, unlike a pipe, cannot fill up while nobody reads it.
+        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._errors}
         # The buffers are apart from the pipes, which a forked process can then close without their locks.
         self._process = subprocess.Popen(self._command, bufsize=0, **(pipes | child_options()))
         self._input = io.BufferedWriter(self._process.stdin)

@@ -18,7 +18,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
-from ._dialects import HEDGE_MS
+from .._dialects import HEDGE_MS
 
 Message = dict[str, Any]
 """A message of the API, in the form of protobuf JSON."""

@@ -11,10 +11,10 @@ from typing import Any
 import grpc
 from google.protobuf.json_format import MessageToDict
 
-from ._dispatcher import Message, NoAnswerError, UnavailableError, settle
-from ._gen.decider.v1 import decider_pb2 as pb
-from ._settings import Settings
-from ._telemetry import trace_headers
+from .._gen.decider.v1 import decider_pb2 as pb
+from .._telemetry import trace_headers
+from .dispatcher import Message, NoAnswerError, UnavailableError, settle
+from .settings import Settings
 
 _SERVICE = "decider.v1.DeciderService"
 _MAX_PENDING_REPORTS = 256
