@@ -229,12 +229,12 @@ def route_of(error_or_response: object) -> str | None:
     ending = ending_of(error_or_response)
     if ending and ending.route:
         return ending.route
-    for link in _links(error_or_response):
-        for path in _RESPONSE_PATHS:
-            headers = attribute(link, *path, "headers")
-            if isinstance(headers, Mapping) and ROUTE_HEADER in headers:
-                return str(headers[ROUTE_HEADER])
-    return None
+    links = _links(error_or_response)
+    all_headers = [attribute(link, *path, "headers") for link in links for path in _RESPONSE_PATHS]
+    if isinstance(error_or_response, dict):  # An answer of boto3's.
+        all_headers.append(error_or_response.get("ResponseMetadata", {}).get("HTTPHeaders"))
+    names = (headers.get(ROUTE_HEADER) for headers in all_headers if isinstance(headers, Mapping))
+    return next(filter(None, names), None)
 
 
 def _links(subject: object) -> list[Any]:
