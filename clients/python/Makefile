@@ -8,9 +8,13 @@ GENERATOR := $(TOOLS)/python-generator
 # It has wheels for Python up to 3.12.
 GRPCIO_TOOLS := grpcio-tools==1.62.3
 CONFORMANCE := cd $(ROOT) && go run ./clients/conformance/cmd/run -decider $(DECIDER)
+FRAMEWORKS := tests/frameworks/.venv
+# It installs the frameworks' 120 packages in seconds, where pip takes minutes.
+UV := uv==0.13.8
+BENCH := DECIDER_BIN=$(DECIDER) PYTHONPATH=tests $(BIN)/python
 ADAPTER := $(CURDIR)/$(BIN)/python $(CURDIR)/tests/adapter.py
 
-.PHONY: test conformance lint generate bench mock-provider
+.PHONY: test conformance lint generate test-frameworks crowd batch bench mock-provider
 
 $(INSTALLED): pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv
@@ -22,6 +26,16 @@ mock-provider:
 
 test: $(INSTALLED) mock-provider conformance
 	$(BIN)/pytest --quiet
+
+$(FRAMEWORKS)/installed: pyproject.toml tests/frameworks/requirements.txt
+	$(PYTHON) -m venv $(FRAMEWORKS)
+	$(FRAMEWORKS)/bin/pip install --quiet $(UV)
+	$(FRAMEWORKS)/bin/uv pip install --quiet --python $(FRAMEWORKS) -r tests/frameworks/requirements.txt --editable .
+	touch $@
+
+# The frameworks' own warnings, such as of clients that they never close, are not ours to fail on.
+test-frameworks: $(FRAMEWORKS)/installed mock-provider
+	$(FRAMEWORKS)/bin/python -W ignore -m pytest --quiet -W ignore tests/frameworks
 
 conformance: $(INSTALLED)
 	$(CONFORMANCE) -- $(ADAPTER) asyncio httpx2
@@ -39,5 +53,12 @@ generate:
 	$(GENERATOR)/bin/python -m grpc_tools.protoc -I $(ROOT)/proto \
 		--python_out=src/retry_decider/_gen --pyi_out=src/retry_decider/_gen decider/v1/decider.proto
 
+crowd: $(INSTALLED)
+	$(BENCH) bench/crowd.py
+
+batch: $(INSTALLED)
+	$(BENCH) bench/batch.py
+
 bench: $(INSTALLED) mock-provider
-	$(BIN)/python tests/overhead.py
+	$(BENCH) bench/questions.py
+	$(BENCH) bench/overhead.py

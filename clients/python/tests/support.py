@@ -20,6 +20,13 @@ CHAT = "/chat/completions"
 MESSAGES = [{"role": "user", "content": "Hi"}]
 
 
+class LimitedError(Exception):
+    status_code = 429
+
+    def __init__(self, wait_s):
+        self.headers = {"retry-after": str(wait_s)}
+
+
 class Script:
     """Replies that the mock provider gives in turn below `root`."""
 

@@ -4,6 +4,7 @@ import asyncio
 import pickle
 
 import pytest
+from support import LimitedError
 
 from retry_decider import Decider, call_options, decision_of
 from retry_decider._connection.messages import allowed_headers
@@ -131,6 +132,25 @@ def test_the_stand_in_warns_once_and_does_not_retry_a_cancellation(tmp_path, cap
         assert decider.decide(ConnectionResetError(), attempt=1).action == "retry"
         assert decider.decide(asyncio.CancelledError(), attempt=1).action == "fail"
     assert caplog.text.count("stand-in") == 1
+
+
+def test_history_lets_a_loop_of_ones_own_outlast_an_outage(decider, tmp_path):
+    history = decider.decide(attempt=1, status=503).history
+    actions = []
+    with Decider(f"unix://{tmp_path}/none") as down:
+        for attempt in range(2, 7):
+            decision = down.decide(attempt=attempt, status=503, history=history)
+            actions.append(decision.action)
+            history = decision.history
+    assert actions == ["retry"] * 4 + ["fail"]
+
+
+def test_skipped_waits_still_count_towards_the_deadline(decider):
+    patient = decider.with_options(skip_waits=True, deadline_ms=150_000)
+    errors = [LimitedError(wait_s=59) for _ in range(4)]
+    with pytest.raises(LimitedError) as raised:
+        patient.retry(failing(*errors))()
+    assert (raised.value, decision_of(raised.value).reason) == (errors[2], "deadline")
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,9 @@ import socket
 import httpx
 import httpx2
 import pytest
+from support import CHAT
 
 from retry_decider import call_options, decision_of
-
-CHAT = "/chat/completions"
 
 
 @pytest.fixture(params=[httpx, httpx2], ids=lambda module: module.__name__)

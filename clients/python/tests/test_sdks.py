@@ -1,18 +1,16 @@
 """The real OpenAI and Anthropic SDKs, blocking and asyncio, with their own retries on and off."""
 
 import asyncio
-import inspect
 import io
-import ssl
 
 import anthropic
 import httpx
 import openai
 import pytest
+from support import MESSAGES, NO_ROOTS, settle
 
 from retry_decider import call_options, decision_of
 
-MESSAGES = [{"role": "user", "content": "Hi"}]
 APIS = {
     "chat": (openai, lambda client: client.chat.completions, {"messages": MESSAGES}),
     "responses": (openai, lambda client: client.responses, {"input": "Hi"}),
@@ -22,12 +20,11 @@ CLASSES = {
     openai: (openai.OpenAI, openai.AsyncOpenAI),
     anthropic: (anthropic.Anthropic, anthropic.AsyncAnthropic),
 }
-# Loading the system's roots for each client would take most of the run.
-NO_ROOTS = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 class Sdk:
-    def __init__(self, decider, api, blocking, max_retries):
+    def __init__(self, decider, api, blocking, max_retries, wraps=False):
+        self.wraps = wraps
         self.module, self.resource, self.arguments = APIS[api]
         self.decider, self.blocking, self.max_retries = decider, blocking, max_retries
         self.events = []
@@ -36,10 +33,17 @@ class Sdk:
         cls = CLASSES[self.module][not self.blocking]
         return cls(api_key="key", base_url=url, max_retries=self.max_retries, http_client=http_client)
 
+    def fitted(self, url):
+        if self.wraps:
+            base = self.module.DefaultHttpxClient if self.blocking else self.module.DefaultAsyncHttpxClient
+            return self.decider.wrap(self.client(url, base(verify=NO_ROOTS)))
+        make = self.decider.http_client if self.blocking else self.decider.async_http_client
+        return self.client(url, make(verify=NO_ROOTS))
+
     def ask(self, script, stream=False):
         """The result, or the stream's events, as JSON text."""
         if self.blocking:
-            with self.client(script.url, self.decider.http_client(verify=NO_ROOTS)) as client:
+            with self.fitted(script.url) as client:
                 result = self.resource(client).create(model="m", stream=stream, **self.arguments)
                 for event in result if stream else [result]:
                     self.events.append(event.to_json())
@@ -48,7 +52,7 @@ class Sdk:
         return "".join(self.events)
 
     async def _ask(self, script, stream):
-        async with self.client(script.url, self.decider.async_http_client(verify=NO_ROOTS)) as client:
+        async with self.fitted(script.url) as client:
             result = await self.resource(client).create(model="m", stream=stream, **self.arguments)
             if stream:
                 async for event in result:
@@ -62,11 +66,11 @@ def api(request):
     return request.param[0], request.param[1] == "blocking"
 
 
-@pytest.fixture(params=[0, 2], ids=["sdk-retries-off", "sdk-retries-on"])
+@pytest.fixture(params=[(0, False), (2, False), (2, True)], ids=["sdk-retries-off", "sdk-retries-on", "wrapped"])
 def sdk(request, api, decider, monkeypatch):
     monkeypatch.setattr("openai._base_client.INITIAL_RETRY_DELAY", 0.001)
     monkeypatch.setattr("anthropic._base_client.INITIAL_RETRY_DELAY", 0.001)
-    return Sdk(decider, *api, request.param)
+    return Sdk(decider, *api, *request.param)
 
 
 @pytest.mark.parametrize("stream", [False, True])
@@ -115,11 +119,10 @@ def test_a_stream_cut_after_output_is_an_error(sdk, script):
     assert len(cut.requests) == 1
 
 
-@pytest.mark.parametrize("api", ["chat", "messages"])
-def test_a_lasting_error_event_is_the_sdks_own_error(decider, script, api):
-    sdk = Sdk(decider, api, blocking=True, max_retries=2)
-    with pytest.raises(sdk.module.APIError, match="verloaded") as raised:
+def test_a_lasting_error_event_is_the_sdks_own_error(sdk, script):
+    with pytest.raises(sdk.module.APIStatusError) as raised:
         sdk.ask(script({"stream": ["open", "error"]}), stream=True)
+    assert "verloaded" in str(raised.value.body)
     assert decision_of(raised.value).reason == "retries_exhausted"
 
 
@@ -196,7 +199,3 @@ def test_decide_reads_an_error_event_after_output(decider, script, api):
         sdk.ask(script({"stream": ["open", "text", "error"]}), stream=True)
     decision = decider.decide(raised.value, attempt=1, context={"resumable": "true"})
     assert (decision.action, decision.resume, decision.failure_class) == ("retry", True, "overloaded")
-
-
-async def settle(result):
-    return await result if inspect.isawaitable(result) else result

@@ -3,6 +3,7 @@
 import base64
 import json
 import math
+import random
 import re
 from datetime import datetime
 from pathlib import Path
@@ -119,3 +120,23 @@ def take_step(step, lines, calls):
             }
             operations[op]()
     return {name: value or None for name, value in results.items()}
+
+
+def test_no_damaged_response_raises_or_depends_on_its_splits():
+    rng = random.Random(1)
+    vectors = read("responses.jsonl")
+    bodies = [b"".join(map(part_bytes, vector["body"] or ())) for vector in vectors]
+    samples = [(vector, body) for vector, body in zip(vectors, bodies, strict=True) if 0 < len(body) < 4096]
+    insertions = [b"\r", b"\n", b"{", b"}", b'"', b"\\", b"[", b"null", b"\xff", b"9" * 5000, b'{"a":' * 2000]
+    for _ in range(3000):
+        vector, body = rng.choice(samples)
+        start = rng.randrange(len(body))
+        inserted = rng.choice([*insertions, rng.choice(samples)[1]])
+        body = body[:start] + inserted + body[start + rng.choice([0, 1, 10]) :]
+        cut, results = rng.randrange(len(body)), []
+        for pieces in ([body], [body[:cut], body[cut:]]):
+            check = ResponseCheck(describe_request("POST", vector["path"], {}, b""), 200, vector["contentType"])
+            for piece in pieces:
+                check.feed(piece)
+            results.append((check.end(), check.body, check.failure_end))
+        assert results[0] == results[1], (body, cut)

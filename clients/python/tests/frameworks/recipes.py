@@ -50,7 +50,9 @@ async def langgraph(made, root, is_async, stream):
     async def async_node(state):
         return {"messages": await made.gpt.ainvoke(state["messages"])}
 
-    graph = StateGraph(MessagesState).add_node("model", async_node if is_async else node, retry_policy=made.retry_policy)
+    graph = StateGraph(MessagesState).add_node(
+        "model", async_node if is_async else node, retry_policy=made.retry_policy
+    )
     graph = graph.add_edge(START, "model").compile()
     method = getattr(graph, ("a" if is_async else "") + ("stream" if stream else "invoke"))
     return await finish(method({"messages": MESSAGES}, stream_mode="messages" if stream else "values"), stream)

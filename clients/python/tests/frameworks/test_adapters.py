@@ -7,6 +7,7 @@ import time
 
 import aiohttp
 import boto3
+import botocore.config
 import botocore.session
 import pytest
 import requests
@@ -129,7 +130,10 @@ def test_retry_reads_the_errors_of_libraries_that_are_not_wrapped(decider, scrip
             response.raise_for_status()
 
     def with_boto3(url):
-        boto3.client("bedrock-runtime", endpoint_url=url).converse(modelId="m", messages=BEDROCK_MESSAGES)
+        config = botocore.config.Config(retries={"total_max_attempts": 1})
+        boto3.client("bedrock-runtime", endpoint_url=url, config=config).converse(
+            modelId="m", messages=BEDROCK_MESSAGES
+        )
 
     calls = [
         lambda url: asyncio.run(decider.retry(with_aiohttp)(url + CHAT)),
@@ -137,9 +141,9 @@ def test_retry_reads_the_errors_of_libraries_that_are_not_wrapped(decider, scrip
         decider.retry(with_boto3),
     ]
     for call in calls:
-        with pytest.raises(Exception, match="402") as raised:
-            call(script({"status": 402, "body": '{"message":"The prompt is too long for the context window"}'}).root)
-        assert decision_of(raised.value).action == "fail"
+        with pytest.raises(Exception, match=r"429|per day") as raised:
+            call(script({"error": "no_credit"}).root)
+        assert decision_of(raised.value).failure_class == "quota"
 
 
 @pytest.fixture

@@ -211,7 +211,8 @@ class Dispatcher:
 
     def _ask_next_replica(self, connection: Connection, question: _Question) -> None:
         call = question.context.run(connection.ask, question.untried.pop(0), question.request)
-        call.add_done_callback(lambda _: self._woken.set())
+        woken = self._woken  # The callback must not keep this object alive, since a connection's thread may keep it.
+        call.add_done_callback(lambda _: woken.set())
         question.calls.append(call)
         question.hedge_at = self._clock_s + HEDGE_MS / 1000
 

@@ -147,12 +147,23 @@ class HttpxExchange(Exchange):
             kwargs["auth"] = self._httpx.Auth()  # Or else httpx would add those of its own `auth`.
         response = await self.call.runtime.result(self._send(native, **kwargs))
         response_class = _BlockingResponse if self.call.runtime is BLOCKING else _AsyncResponse
-        return response_class(self._httpx, response, streamed=self._kwargs.get("stream", False))
+        streamed = self._kwargs.get("stream", False) and not self._is_read_whole_by_sdk(response)
+        return response_class(self._httpx, response, streamed=streamed)
 
     def is_network_error(self, error: Exception) -> bool:
         # httpx lets some TLS failures through as they came from ssl and anyio.
         is_tls_failure = isinstance(error, ssl.SSLError) or type(error).__name__ == "EndOfStream"
         return is_tls_failure or isinstance(error, self._httpx.HTTPError)
+
+    def _is_read_whole_by_sdk(self, response: Any) -> bool:
+        """Anthropic's SDK asks for a stream even when it reads the body at once, and retries if that is cut.
+
+        An inference call needs no such care, since its answer is held until it is whole.
+        """
+        headers = self.request.headers
+        is_plain_call = "x-stainless-retry-count" in headers and headers.get("x-stainless-raw-response") != "stream"
+        is_json = response.headers.get("content-type", "").partition(";")[0] == "application/json"
+        return is_plain_call and is_json and not self.info.inference
 
     def _build(self, request: Request) -> Any:
         headers, extensions = self._native.headers.copy(), dict(self._native.extensions)

@@ -1,19 +1,19 @@
 """Prints what the client adds to a successful call, beside the bare SDK. Run by `make bench`.
 
 Calls with and without the client alternate against the mock provider on loopback. Each figure is the
-median of this process's CPU time for one call, and the median ratio within a pair.
+median of this process's CPU time for one call, and the median difference within a pair.
 """
 
 import asyncio
 import statistics
 import time
 
-from conftest import Script, mock_provider
-from test_sdks import APIS, CLASSES, settle
+from support import Script, mock_provider, settle
+from test_sdks import APIS, CLASSES
 
 from retry_decider import Decider
 
-SECONDS_PER_CASE = 3
+SECONDS_PER_CASE = 1
 
 
 def completion(api, size):
@@ -26,7 +26,7 @@ def completion(api, size):
 def cases(api):
     return {
         "plain, small": {},
-        "plain, 60 kB": completion(api, 60_000),  # The largest that is checked for an error.
+        "plain, 60 kB": completion(api, 60_000),
         "plain, 1 MB": completion(api, 1_000_000),
         "stream, 1 delta": {"stream": ["open", "text", "close"]},
         "stream, 500 deltas": {"stream": ["open", *["text"] * 500, "close"]},
@@ -47,29 +47,27 @@ async def cpu_ms(api, client, stream):
 
 
 async def measure(api, blocking, url, stream):
-    decider = Decider()
     cls = CLASSES[APIS[api][0]][not blocking]
-    http_client = decider.http_client() if blocking else decider.async_http_client()
-    clients = [cls(api_key="key", base_url=url, http_client=http) for http in (None, http_client)]
+    clients = [cls(api_key="key", base_url=url), Decider(policy="builtin").wrap(cls(api_key="key", base_url=url))]
     pairs, end = [], time.monotonic() + SECONDS_PER_CASE
-    while time.monotonic() < end or len(pairs) < 40:
+    while time.monotonic() < end or len(pairs) < 20:
         order = -1 if len(pairs) % 2 else 1
         pairs.append([await cpu_ms(api, client, stream) for client in clients[::order]][::order])
     for client in clients:
         await settle(client.close())
     bare = statistics.median(bare for bare, _ in pairs)
-    return bare, statistics.median(ours / bare - 1 for bare, ours in pairs)
+    return bare, statistics.median(ours - bare for bare, ours in pairs)
 
 
 def main():
-    print(f"{'SDK':10}{'mode':10}{'response':20}{'bare, ms':>9}{'added':>8}")
+    print(f"{'SDK':10}{'mode':10}{'response':20}{'bare, ms':>9}{'added, ms':>11}")
     with mock_provider() as provider:
         for api in ("chat", "messages"):
             for mode in ("blocking", "asyncio"):
                 for name, reply in cases(api).items():
                     url = Script(provider, reply).url
                     bare, added = asyncio.run(measure(api, mode == "blocking", url, "stream" in reply))
-                    print(f"{APIS[api][0].__name__:10}{mode:10}{name:20}{bare:9.2f}{added:+8.1%}", flush=True)
+                    print(f"{APIS[api][0].__name__:10}{mode:10}{name:20}{bare:9.2f}{added:11.2f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,137 @@
+"""Routes, where the conformance scenarios do not reach."""
+
+import json
+import random
+
+import openai
+import pytest
+from support import CHAT, MESSAGES, NO_ROOTS, serving
+
+from retry_decider import Decider, Route, current_attempt, decision_of, route_of
+from retry_decider._http.message import Request
+from retry_decider._http.rewrite import Rewriter
+
+NO_CREDIT = {"error": "no_credit"}
+
+
+@pytest.fixture(scope="module")
+def builtin_address():
+    with serving() as address:
+        yield address
+
+
+@pytest.fixture
+def decider(builtin_address):
+    with Decider(builtin_address, timeout_ms=20_000) as decider:
+        yield decider
+
+
+def wrapped(decider, script, *routes):
+    http_client = openai.DefaultHttpxClient(verify=NO_ROOTS)
+    bare = openai.OpenAI(api_key="own-key", organization="own-org", base_url=script.url, http_client=http_client)
+    return decider.with_options(routes=[Route("main", url=script.url), *routes]).wrap(bare)
+
+
+def test_a_wrapped_client_moves_and_later_calls_stay_away(decider, script, other_script):
+    main, spare = script(NO_CREDIT), other_script({})
+    with wrapped(decider, main, Route("spare", url=spare.url, key="spare-key", model="larger")) as client:
+        for _ in range(2):
+            assert route_of(client.chat.completions.with_raw_response.create(model="m", messages=MESSAGES)) == "spare"
+    assert (len(main.requests), len(spare.requests)) == (1, 2)
+    assert json.loads(spare.requests[0]["body"]) == {"model": "larger", "messages": MESSAGES}
+    assert "own-" not in json.dumps(spare.requests)
+
+
+def test_the_clients_own_auth_does_not_go_to_another_origin(decider, script, other_script):
+    main, spare = script(NO_CREDIT), other_script({})
+    routed = decider.with_options(routes=[Route("main", url=main.url), Route("spare", url=spare.url)])
+    with routed.http_client(verify=NO_ROOTS, auth=("me", "secret")) as http:
+        assert route_of(http.post(main.url + CHAT, json={})) == "spare"
+    assert "authorization" in main.requests[0]["headers"]
+    assert "authorization" not in spare.requests[0]["headers"]
+
+
+def test_an_embedding_keeps_its_model_on_every_route(decider, script):
+    provider = script(NO_CREDIT, {"body": '{"data":[{"embedding":[1]}]}'})
+    routes = [Route("main", model="chat"), Route("model", key="a", model="chat"), Route("key", key="b")]
+    with decider.with_options(routes=routes).http_client(verify=NO_ROOTS) as http:
+        assert route_of(http.post(f"{provider.url}/embeddings", json={"model": "embedder"})) == "key"
+    assert [json.loads(request["body"])["model"] for request in provider.requests] == ["embedder"] * 2
+
+
+def test_a_conversation_goes_on_at_the_account_that_began_it(decider, script, other_script):
+    main, spare = script(NO_CREDIT), other_script({})
+    with wrapped(decider, main, Route("spare", url=spare.url, key="spare-key")) as client:
+        first = client.responses.create(model="m", input="Hi")
+        client.responses.create(model="m", input="More", previous_response_id=first.id)
+        with pytest.raises(openai.RateLimitError):
+            client.responses.create(model="m", input="More", previous_response_id="from-elsewhere")
+    assert (len(main.requests), len(spare.requests)) == (2, 2)
+
+
+class EmptyAccountError(Exception):
+    status_code = 429
+    body = '{"error":{"code":"insufficient_quota"}}'
+
+
+def test_a_function_is_handed_its_route(decider):
+    @decider.with_options(routes=[Route("openai"), Route("anthropic")]).retry
+    def ask():
+        if current_attempt().route.name == "openai":
+            raise EmptyAccountError
+        return current_attempt().route.name
+
+    assert ask() == "anthropic"
+    with pytest.raises(RuntimeError, match="inside a function"):
+        current_attempt()
+
+
+def test_when_every_route_fails_the_decision_says_what_each_answered(decider):
+    @decider.with_options(routes=[Route("a"), Route("b")]).retry
+    def ask():
+        raise EmptyAccountError(current_attempt().route.name)
+
+    with pytest.raises(EmptyAccountError) as raised:
+        ask()
+    outcomes = decision_of(raised.value).route_outcomes
+    assert [(outcome.route, outcome.failure_class) for outcome in outcomes] == [("a", "quota"), ("b", "quota")]
+    assert route_of(raised.value) == str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("routes", "named"),
+    [
+        ([{"name": "a"}], "Route objects"),
+        ([Route("")], "name"),
+        ([Route("a"), Route("a")], "two routes"),
+        ([Route("a", url="api.example/secret")], "url"),
+        ([Route("a", url="https://api.example?key=secret")], "url"),
+        ([Route("a", key="secret\nsecret")], "key"),
+        ([Route("a", key="")], "key"),
+        ([Route(str(n)) for n in range(17)], "at most 16"),
+    ],
+)
+def test_a_bad_route_is_refused_without_its_secrets(routes, named):
+    with pytest.raises((TypeError, ValueError), match=named) as raised:
+        Decider(routes=routes)
+    assert "secret" not in str(raised.value)
+
+
+def test_a_new_model_changes_no_other_byte_of_the_body():
+    rng = random.Random(1)
+    others = [
+        '"n": 1e400',
+        '"é":"\\u00e9 \\"model\\": \\"m\\""',
+        '"tools" : [{"model":"m"}]',
+        '"seed":12345678901234567890',
+    ]
+    for _ in range(200):
+        fields = [*rng.sample(others, rng.randrange(4)), '"model"\n:\t"MODEL"']
+        rng.shuffle(fields)
+        body = f" {{{rng.choice([',', ' , ']).join(fields)}}}\n".encode()
+        request = Request("POST", "https://api.example/v1/responses", {}, body, replayable=True)
+        rewriter = Rewriter.find(request, Route("main"))
+        assert rewriter.rewrite(Route("other"), "new").body == body.replace(b"MODEL", b"new")
+        # Any other bytes must only not raise.
+        damaged = Request("POST", request.url, {}, body[: rng.randrange(len(body))] + rng.randbytes(3), replayable=True)
+        Rewriter.find(damaged, Route("main")).rewrite(Route("other"), "new")
