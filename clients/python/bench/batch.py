@@ -14,7 +14,7 @@ from support import MESSAGES, NO_ROOTS
 
 from retry_decider import Decider
 
-CALLS = 400
+CALLS = 300
 WORKERS = 80
 CALLS_PER_SECOND = 10
 MIN_GAIN = 3

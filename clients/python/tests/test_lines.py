@@ -1,7 +1,6 @@
 """Lines under threads, event loops and fork. The vectors and the conformance suite hold their rules."""
 
 import asyncio
-import itertools
 import subprocess
 import sys
 import threading
@@ -26,8 +25,7 @@ def policy(tmp_path):
 
 
 def test_threads_and_several_loops_share_one_line(policy):
-    """The line stays closed until all the calls are in it, since it waits for the decision on the first."""
-    held, sent, failed_at = [], [], []
+    held, sent = [], []
 
     def send():
         sent.append(time.monotonic())
@@ -41,7 +39,6 @@ def test_threads_and_several_loops_share_one_line(policy):
         await asyncio.gather(*(decider.retry(send_async)() for _ in range(5)))
 
     def start_the_others(_):
-        failed_at.append(time.monotonic())
         others.extend(pool.submit(decider.retry(send)) for _ in range(5))
         others.extend(pool.submit(asyncio.run, five_calls()) for _ in range(3))
 
@@ -79,23 +76,23 @@ def test_a_loop_that_is_blocked_does_not_hold_up_the_line(policy):
         blocked.result()
 
 
-def test_a_wrapped_call_that_is_held_is_signed_after_its_wait(policy, script):
+def test_a_wrapped_call_that_is_held_gets_its_token_after_the_wait(policy, script):
     limited = script({"status": 429, "headers": {"retry-after": "2"}}, {})
-    closed, serial, tokens_before_wait = threading.Event(), itertools.count(), []
-    bare = openai.OpenAI(api_key=lambda: f"token-{next(serial) * 0}", base_url=limited.url)
-    hooks = {"on_retry_scheduled": lambda _: closed.set(), "on_held": lambda _: tokens_before_wait.append(next(serial))}
+    is_held, second = threading.Event(), []
 
     def ask():
         return client.chat.completions.create(model="m", messages=MESSAGES)
 
+    def start_a_second_call(_):
+        second.append(pool.submit(ask))
+        is_held.wait(30)
+
+    bare = openai.OpenAI(api_key=lambda: "new" if is_held.is_set() else "old", base_url=limited.url)
+    hooks = {"on_retry_scheduled": start_a_second_call, "on_held": lambda _: is_held.set()}
     with Decider(policy=policy, **hooks) as decider, decider.wrap(bare) as client, ThreadPoolExecutor(1) as pool:
-        first = pool.submit(ask)
-        closed.wait()
         ask()
-        first.result()
-    # Three requests were sent. Each held call takes a number, and a new one takes another to be signed again.
-    assert len(limited.requests) == 3
-    assert next(serial) == 3 + len(tokens_before_wait) + 1
+        second[0].result()
+    assert [request["headers"]["authorization"][7:] for request in limited.requests] == ["old", "new", "new"]
 
 
 def test_a_forked_worker_does_not_wait_in_its_parents_line(policy, script):

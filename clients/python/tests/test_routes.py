@@ -107,6 +107,7 @@ def test_when_every_route_fails_the_decision_says_what_each_answered(decider):
         ([Route("a", url="api.example/secret")], "url"),
         ([Route("a", url="https://api.example?key=secret")], "url"),
         ([Route("a", key="secret\nsecret")], "key"),
+        ([Route("a", key="Bearer secret")], "Bearer"),
         ([Route("a", key="")], "key"),
         ([Route(str(n)) for n in range(17)], "at most 16"),
     ],

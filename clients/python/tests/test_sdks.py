@@ -148,6 +148,14 @@ def test_openai_takes_plain_httpx(decider, script):
         assert client.responses.create(model="m", input="Hi").output_text == "Hello"
 
 
+@pytest.mark.parametrize("wraps", [False, True])
+def test_a_cut_answer_is_retried_although_anthropics_sdk_asks_for_a_stream(decider, script, wraps):
+    cut = {"stream": ['{"id":', "reset"], "headers": {"content-type": "application/json"}}
+    url = script(cut, {"body": '{"id":"b"}'}).url
+    with Sdk(decider, "messages", blocking=True, max_retries=0, wraps=wraps).fitted(url) as client:
+        assert client.messages.batches.retrieve("b").id == "b"
+
+
 def test_an_upload_is_sent_again_whole(decider, script):
     limited = script({"error": "rate_limit"}, {})
     with openai.OpenAI(api_key="key", base_url=limited.url, http_client=decider.http_client()) as client:

@@ -13,7 +13,7 @@ PACKAGED = Path(__file__).parent / "_bin" / ("decider.exe" if sys.platform == "w
 def find_binary() -> str:
     """The absolute path of DECIDER_BIN if it is set, else of the packaged program, else of one on the PATH."""
     named = os.environ.get("DECIDER_BIN")
-    found = shutil.which(named) if named else shutil.which(PACKAGED) or shutil.which("decider")
+    found = shutil.which(named) if named else shutil.which(str(PACKAGED)) or shutil.which("decider")
     if found:
         return os.path.abspath(found)
     if named:

@@ -68,7 +68,7 @@ def call_options(**options: Unpack[Options]) -> Iterator[None]:
 
 
 def merge(outer: Options, inner: Options) -> Options:
-    """The options of both, where `inner` wins. A misspelt name is refused, since it would silently do nothing."""
+    """The options of both, where `inner` wins. A misspelt name is refused, since it would do nothing."""
     unknown = inner.keys() - Options.__optional_keys__
     if unknown:
         known = ", ".join(sorted(Options.__optional_keys__))

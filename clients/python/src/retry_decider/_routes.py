@@ -1,6 +1,7 @@
 """Checks routes, and works out which of them a call may use."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -10,6 +11,7 @@ from ._types import Route
 
 _MAX_ROUTES = 16
 _MAX_NAME_BYTES = 128
+_KEY = re.compile("[!-~]+")
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
@@ -26,9 +28,9 @@ def check_routes(routes: Sequence[Route]) -> None:
         if names.count(route.name) > 1:
             raise ValueError(f"two routes are named {route.name!r}")
         if route.url is not None and not _is_base_url(route.url):
-            raise ValueError(f"route {route.name!r}: url must be http(s)://HOST[/PATH], with no user or query")
-        if route.key is not None and not (route.key.strip() and _fits_a_header(route.key.strip())):
-            raise ValueError(f"route {route.name!r}: key must be one line of ASCII, and not empty")
+            raise ValueError(f"route {route.name!r}: url must be http(s)://HOST[/PATH], with no user, query or space")
+        if route.key is not None and not _KEY.fullmatch(route.key.strip()):
+            raise ValueError(f'route {route.name!r}: key must be printable ASCII with no spaces, and no "Bearer"')
 
 
 def _fits_a_header(text: str) -> bool:
@@ -38,7 +40,7 @@ def _fits_a_header(text: str) -> bool:
 def _is_base_url(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        has_host = bool(parts.hostname) and parts.port != 0
+        has_host = bool(parts.hostname) and parts.port != 0 and " " not in url
     except ValueError:
         return False
     return has_host and parts.scheme in _DEFAULT_PORTS and not (parts.username or parts.query or parts.fragment)

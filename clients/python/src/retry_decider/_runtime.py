@@ -6,7 +6,6 @@ BLOCKING never suspend, so `run_blocking` takes such a coroutine to its end with
 
 import asyncio
 import inspect
-import math
 import threading
 import time
 from collections.abc import Coroutine
@@ -26,8 +25,8 @@ class Runtime(Protocol):
 
     async def sleep(self, seconds: float) -> None: ...
 
-    async def wait(self, future: Future[Any], seconds: float = math.inf) -> None:
-        """Return when any thread completes `future`, or after `seconds`."""
+    async def wait(self, future: Future[Any]) -> None:
+        """Return when any thread completes `future`."""
 
 
 class _Blocking:
@@ -37,14 +36,12 @@ class _Blocking:
     async def sleep(self, seconds: float) -> None:
         time.sleep(seconds)  # noqa: ASYNC251
 
-    async def wait(self, future: Future[Any], seconds: float = math.inf) -> None:
+    async def wait(self, future: Future[Any]) -> None:
         done = threading.Event()
         future.add_done_callback(lambda _: done.set())
         on_main_thread = threading.current_thread() is threading.main_thread()
-        step = _SIGNAL_CHECK_S if on_main_thread else threading.TIMEOUT_MAX
-        until = time.monotonic() + seconds
-        while not done.is_set() and time.monotonic() < until:
-            done.wait(min(step, until - time.monotonic()))
+        while not done.is_set():
+            done.wait(_SIGNAL_CHECK_S if on_main_thread else None)
 
 
 class _Asyncio:
@@ -54,7 +51,7 @@ class _Asyncio:
     async def sleep(self, seconds: float) -> None:
         await asyncio.sleep(seconds)
 
-    async def wait(self, future: Future[Any], seconds: float = math.inf) -> None:
+    async def wait(self, future: Future[Any]) -> None:
         loop, done = asyncio.get_running_loop(), asyncio.Event()
 
         def wake(_: object) -> None:
@@ -62,12 +59,7 @@ class _Asyncio:
                 loop.call_soon_threadsafe(done.set)
 
         future.add_done_callback(wake)
-        timer = None if seconds == math.inf else loop.call_later(seconds, done.set)
-        try:
-            await done.wait()
-        finally:
-            if timer:
-                timer.cancel()
+        await done.wait()
 
 
 BLOCKING: Runtime = _Blocking()

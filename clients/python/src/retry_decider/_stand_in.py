@@ -77,6 +77,7 @@ def stand_in(question: Message, state: StandInState, cause: str) -> Decision:
         action="fail" if refusal else "retry",
         delay_ms=0 if refusal else delay_ms,
         reason=refusal or reason,
+        caller_deadline=refusal == "deadline",
         hint_ms=hint_ms,
         max_retries=max_retries,
         history=question["history"] + _RETRY_MARK if state.mid_series else _START,

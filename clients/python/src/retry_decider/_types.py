@@ -104,6 +104,7 @@ class Decision:
     keep_error: bool = False
     close_line: LineClosure | None = None
     skip_line: bool = False
+    caller_deadline: bool = False
     policy_version: str = ""
     trace: tuple[TraceStep, ...] = ()
     stand_in: bool = False

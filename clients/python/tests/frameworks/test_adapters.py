@@ -104,6 +104,15 @@ def test_requests_hands_on_each_event_as_it_comes_and_keeps_cookies(decider, scr
         assert session.cookies["a"] == "1"
 
 
+def test_requests_reuses_its_connection(decider, script):
+    url = script(RATE_LIMIT, {}).url + CHAT
+    with decider.wrap(requests.Session()) as session:
+        for stream in (False, True, False):
+            assert "Hello" in session.post(url, json={"stream": stream}, stream=stream).text
+        pools = session.get_adapter(url).poolmanager.pools
+        assert [pools[key].num_connections for key in pools.keys()] == [1]  # noqa: SIM118
+
+
 def test_a_deadline_ends_a_hung_attempt_of_requests(decider, script):
     with call_options(deadline_ms=200), pytest.raises(requests.Timeout) as raised:
         post_with_requests(decider, script({"fault": "pause"}).url + CHAT)

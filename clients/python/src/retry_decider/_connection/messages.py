@@ -80,6 +80,7 @@ def read_decision(answer: Message) -> Decision:
         keep_error=answer.get("keepError", False),
         close_line=read_closure(answer["closeLine"]) if "closeLine" in answer else None,
         skip_line=answer.get("skipLine", False),
+        caller_deadline=answer.get("callerDeadline", False),
         policy_version=answer.get("policyVersion", ""),
         trace=tuple(map(_read_trace_step, answer.get("trace", ()))),
     )

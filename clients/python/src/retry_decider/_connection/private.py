@@ -117,7 +117,7 @@ class _Child:
 
     def _start(self) -> None:
         # A file, unlike a pipe, cannot fill up while nobody reads it.
-        self._errors = tempfile.TemporaryFile()  # noqa: SIM115
+        self._errors = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": self._errors}
         # The buffers are apart from the pipes, which a forked process can then close without their locks.
         self._process = subprocess.Popen(self._command, bufsize=0, **(pipes | child_options()))

@@ -99,4 +99,4 @@ class Rerun:
         is_cut_stream = sent.response is not None and sent.response.status < 300 and sent.error is not None
         if sent.failure and (value is sent.value or is_cut_stream):
             return replace(sent, value=value)
-        return Outcome(value)
+        return replace(sent, value=value, error=None, failure=None)

@@ -63,6 +63,7 @@ class _Raw(io.RawIOBase):
         self._pieces = iter(body)
         self._original = original
         self._unread = io.BytesIO()
+        self._position = 0
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._original, name)
@@ -75,7 +76,11 @@ class _Raw(io.RawIOBase):
         if not data and amt != 0:
             self._unread = io.BytesIO(next(self._pieces, b""))
             data = self._unread.read(amt)
+        self._position += len(data)
         return data
+
+    def tell(self) -> int:
+        return self._position
 
     def read(self, amt: int | None = None, decode_content: bool | None = None) -> bytes:
         """Like urllib3's, it returns fewer than `amt` bytes only at the end."""
