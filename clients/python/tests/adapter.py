@@ -14,7 +14,7 @@ from retry_decider import Decider, Route, call_options, decision_of, route_of
 BLOCKING = sys.argv[1] == "blocking"
 httpx = importlib.import_module(sys.argv[2])
 # One TLS context for all, since loading the roots for each client would take most of the run.
-HTTP = {"timeout": 60, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
+HTTP = {"timeout": 60, "trust_env": False, "verify": ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)}
 CONFIG = {
     "addr": "address",
     "token": "token",
@@ -176,7 +176,9 @@ class Call:
 
 async def main():
     clients, tasks = {}, {}
-    while line := await asyncio.to_thread(sys.stdin.readline):
+    commands = asyncio.StreamReader(limit=2**26)
+    await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(commands), sys.stdin)
+    async for line in commands:
         command = json.loads(line)
         if command["op"] == "cancel":
             tasks[command["id"]].cancel()
