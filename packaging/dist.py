@@ -113,7 +113,7 @@ def write_npm_tarball(platform: Platform, program: Path, package: Path) -> None:
     for name in {*manifest["files"], "README.md"} - {"native"}:
         if (package / name).is_dir():
             shutil.copytree(package / name, folder / name)
-        elif (package / name).exists():
+        else:
             shutil.copy(package / name, folder / name)
 
     for development_key in ("scripts", "devDependencies", "overrides", "prettier"):

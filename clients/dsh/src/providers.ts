@@ -55,16 +55,17 @@ export class Providers {
     return first ? [first, ...rest.filter((route) => route !== undefined)] : [routeTo(asked)];
   }
 
-  /** Whether the user wrote the provider's policy. DSH hands over the same object for one that it made up. */
+  /** Whether the user wrote the provider's policy. `policy` alone cannot tell, since DSH fills in its default. */
   hasWrittenPolicy(provider: string, policy: ResolvedRetryPolicy | undefined): boolean {
     if (!policy) return false;
-    const section = this.#section(provider);
-    return section ? section.retryPolicy != null : !isDeepStrictEqual(policy, DEFAULT_POLICY);
+    const sections = this.#sections(provider);
+    if (sections.length === 0) return !isDeepStrictEqual(policy, DEFAULT_POLICY);
+    return sections.some(({ retryPolicy }) => retryPolicy != null);
   }
 
   /** Providers that differ only in their keys share an origin, and so an outage. */
   originOf(provider: string): string {
-    const url = this.#section(provider)?.baseURL;
+    const url = this.#sections(provider).findLast(({ baseURL }) => baseURL)?.baseURL;
     return typeof url === "string" && URL.canParse(url) ? new URL(url).host : provider;
   }
 
@@ -82,26 +83,25 @@ export class Providers {
     }
   }
 
-  /** Undefined if the provider's adapter does not publish its settings. */
-  #section(provider: string): Section | undefined {
+  /** The adapter's settings, and then the provider's own within them. None if the adapter does not publish them. */
+  #sections(provider: string): Section[] {
     const listed = this.#ctx.get("llm")?.listConfigurableProviders();
     const entry = listed?.find((known) => known.provider === provider);
-    if (!entry) return undefined;
+    if (!entry) return [];
     const described = this.#ctx.get("settings")?.describe({ redactSecrets: true });
-    let value = described?.find(({ ns }) => ns === entry.settingsNs)?.value;
+    const adapter = described?.find(({ ns }) => ns === entry.settingsNs)?.value;
+    let own = adapter;
     for (const key of entry.settingsPath) {
-      value = (value as Record<string, unknown> | undefined)?.[key];
+      own = (own as Record<string, unknown> | undefined)?.[key];
     }
-    return value ?? undefined;
+    return [adapter, own].filter((section) => section != null);
   }
 }
 
 export function routeTo({ provider, model }: ModelName): Route {
   const lineKey = JSON.stringify([provider, model]);
   const name = `${provider}/${model}`;
-  return { provider, model, lineKey, name: Buffer.byteLength(name) <= MAX_ROUTE_NAME_BYTES ? name : shortened(name) };
-}
-
-function shortened(name: string): string {
-  return createHash("sha256").update(name).digest("hex").slice(0, 16);
+  if (Buffer.byteLength(name) <= MAX_ROUTE_NAME_BYTES) return { provider, model, lineKey, name };
+  // A name that is cut short might be another route's too.
+  return { provider, model, lineKey, name: createHash("sha256").update(name).digest("hex") };
 }

@@ -40,6 +40,7 @@ export class Recovery {
     try {
       await call.takeTurn(signal);
     } catch (thrown) {
+      this.#endCall(session);
       // DSH ends a canceled turn itself. If the plugin was unloaded, the request goes on without it.
       if (signal.aborted) return asked;
       throw thrown;

@@ -87,6 +87,21 @@ describe("with no server", () => {
     assert.match(stderr, /own decider.*\nretry-decider: "mock\/flash": .*not retried.*\ndsh: QUOTA: /);
   });
 
+  test("a task moves from DeepSeek's API to another, which has no such level of reasoning", async () => {
+    const [broke, healthy] = await Promise.all([provider.script({ error: "no_credit" }), provider.script({})]);
+    const first = { provider: "deepseek-official", model: "deepseek-v4-flash" };
+    home.save("settings.yaml", {});
+    home.configure(
+      { routes: [first, { provider: "mock", model: "pro" }] },
+      { id: "agent-default-model", config: { ...first, reasoningEffort: "max" } },
+      { id: "llm-deepseek", config: { baseURL: broke.url } },
+      { id: "llm-pi-ai", config: { providers: { mock: piProvider(healthy.url, { api: "anthropic-messages" }) } } },
+    );
+    const { code, stdout, stderr } = await home.run("--profile", "headless", "Greet me");
+    assert.deepEqual([code, stdout], [0, "Hello\n"], stderr);
+    assert.deepEqual([(await broke.requests()).length, (await healthy.requests()).length], [1, 1]);
+  });
+
   test("the plugin's decider command checks the profile's patch file", async () => {
     const retry = { errorPolicies: [{ name: "mine", match: { providers: ["mokc"] } }] };
     home.configure({ retry }, { id: "llm-pi-ai", config: { providers: { mock: piProvider("http://127.0.0.1:0") } } });

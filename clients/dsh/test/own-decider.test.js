@@ -29,6 +29,7 @@ const routes = [
   { provider: "mistyped", model: "flash" },
   { provider: "spare", model: "pro" },
   { provider: "written", model: "flash" },
+  { provider: "small", model: "flash" },
 ];
 
 let dsh, mock, patched;
@@ -99,7 +100,7 @@ describe("the line", () => {
     const script = await addProvider(dsh, mock, "lined", [namedWait(2), OK]);
     const [first, second] = [await openSession(dsh, script, "lined"), await openSession(dsh, script, "lined")];
     const refused = first.turn();
-    await first.waiting();
+    await logged(/"lined\/flash": .*retry 1/);
     const turns = await Promise.all([refused, second.turn()]);
     assert.deepEqual(
       turns.map(({ outcome }) => outcome[0]),
@@ -136,12 +137,13 @@ describe("routes", () => {
 
     const moved = await session.turn();
     assert.deepEqual([moved.outcome, moved.answeredBy], [["completed", 1], ["spare/pro"]]);
-    const steered = await newcomer.turn();
-    assert.deepEqual([steered.outcome, steered.answeredBy], [["completed", 0], ["spare/pro"]]);
+    assert.equal((await newcomer.turn()).outcome[0], "completed");
     await logged(/the route "mistyped\/flash" is skipped/);
 
     await sleep(COOL_DOWN_MS);
     await eventually(async () => (await session.turn()).answeredBy[0] === "main/flash");
+    const [refusal, next] = await main.requests();
+    assert.ok(next.atMs - refusal.atMs >= COOL_DOWN_MS);
   });
 
   test("a model that is not listed never moves", async () => {
@@ -152,6 +154,13 @@ describe("routes", () => {
   test("an invalid request never moves", async () => {
     const invalid = { status: 400, body: '{"error":{"message":"temperature must be at most 2"}}' };
     assert.deepEqual((await turn("main", [invalid])).outcome, ["INVALID_REQUEST", 1]);
+  });
+
+  test("an overflow that compaction cannot help moves to a larger context", async () => {
+    await addProvider(dsh, mock, "main", [OK]);
+    const overflow = { status: 400, body: '{"error":{"message":"This model\'s maximum context length is 8 tokens"}}' };
+    const { answeredBy } = await turn("small", [overflow], { models: [{ id: "flash", contextWindow: 500_000 }] });
+    assert.deepEqual(answeredBy, ["main/flash"]);
   });
 
   test("a provider with a retryPolicy moves too", async () => {

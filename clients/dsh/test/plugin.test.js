@@ -19,7 +19,6 @@ const policyWith = (proRetries) => ({
     errorPolicies: [
       group("slow", { providers: ["slow*"] }, { baseDelayMs: 600_000 }),
       group("stubborn", { providers: ["stubborn*"] }, { action: "retry" }),
-      group("restarted", { models: ["restarted"] }, { baseDelayMs: 2000 }),
       group("pro", { models: ["pro"] }, { maxRetries: proRetries }),
       group("others", { any: true }, { maxRetries: 2 }),
     ],
@@ -200,11 +199,12 @@ describe("the class of a failure survives DSH's adapters", () => {
 });
 
 test("a step that loses its decider in mid-series outlasts a failure that DSH's default would not", async () => {
-  const cut = { stream: ["open", "text"] };
-  const session = await open("deepseek-official", [TOKEN_LIMIT, cut, OK], { model: "restarted" });
-  const turned = session.turn();
-  await session.waiting();
+  const cut = { stream: ["open", "text", "pause"] };
+  const script = await addProvider(dsh, provider, "deepseek-official", [TOKEN_LIMIT, cut, OK]);
+  const turned = (await openSession(dsh, script, "deepseek-official")).turn();
+  await eventually(async () => (await script.requests()).length === 2);
   await decider.stop();
+  await script.endPauses();
   assert.deepEqual((await turned).outcome, ["completed", 3]);
   assert.match(dsh.process.log, /did not answer, so DSH's own policy applies: .*ECONNREFUSED/);
 });

@@ -64,7 +64,11 @@ export async function startProvider() {
     stop: watch(child).stop,
     async script(...replies) {
       const script = await json(`${url}/scripts`, { method: "POST", body: JSON.stringify(replies) });
-      return { url: script.url, requests: () => json(script.url) };
+      return {
+        url: script.url,
+        requests: () => json(script.url),
+        endPauses: () => fetch(script.url, { method: "POST" }),
+      };
     },
   };
 }
