@@ -26,7 +26,8 @@ var (
 	harnessKeys  = []string{piKey, deepSeekKey}
 	defaultCodes = []string{"RATE_LIMIT", "SERVER", "TIMEOUT", "TRANSPORT", "EMPTY_RESPONSE"}
 	codeClasses  = map[string][]classify.Class{
-		"RATE_LIMIT":              {classify.RateLimit, classify.Quota}, // a transient quota is a limit that names its end
+		// A transient quota is a limit that names its end.
+		"RATE_LIMIT":              {classify.RateLimit, classify.Quota},
 		"SERVER":                  {classify.Server, classify.Overloaded},
 		"TIMEOUT":                 {classify.Timeout},
 		"TRANSPORT":               {classify.Transport},

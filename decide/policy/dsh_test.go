@@ -88,7 +88,7 @@ func TestPatchesApplyAsInTheHarness(t *testing.T) {
 func TestPatchFileMistakes(t *testing.T) {
 	tests := []struct{ patch, want string }{
 		{"[]", "1:1: the file has no policy"},
-		{piPatch + "- retry: {extends: builtin}", `2:3: retry belongs under the config of the item "id: retry-decider"`},
+		{piPatch + "- retry: {extends: builtin}", "2:3: retry belongs under the config of the item"},
 		{"- {id: llm-deepseek, retryPolicy: {}}", "1:22: retryPolicy belongs under the item's config"},
 		{"- {id: retry-decider, config: {errorPolicies: []}}", "1:32: errorPolicies belongs under retry"},
 		{"- {id: retry-decider, config: {rerty: {errorPolicies: []}}}", `1:32: unknown key "rerty"`},

@@ -48,11 +48,12 @@ class FromSourceTest(UserTest):
         self.shell(documented(NPM_GIT))
         self.assert_npm_package_has_program()
 
-    def test_npm_with_a_go_that_cannot_build(self):
-        self.environment["GOFLAGS"] = "-no-such-flag"
+    def test_npm_with_a_go_that_cannot_build_until_later(self):
         self.start_npm_project()
-        self.shell(documented(NPM_PATH))
+        self.shell(f"GOFLAGS=-no-such-flag {documented(NPM_PATH)}")
         self.assert_npm_package_is_client_alone()
+        self.shell("npm rebuild retry-decider")
+        self.assert_npm_package_has_program()
 
     def test_npm_without_go(self):
         self.hide("go")
