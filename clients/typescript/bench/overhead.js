@@ -5,7 +5,7 @@ import { Decider } from "retry-decider";
 import { startProvider } from "../test/harness.js";
 import { sdks } from "../test/sdks.js";
 
-const [seconds = 1, filter = ""] = process.argv.slice(2);
+const [seconds = 2, filter = ""] = process.argv.slice(2);
 const cases = [
   ["plain, 0.3 kB", "plain", {}],
   ["plain, 50 kB", "plain", { size: 50_000 }],
@@ -40,7 +40,7 @@ for (const name of ["openai wrapped", "openai chat", "anthropic wrapped", "verce
     if (!new RegExp(filter).test(`${name} ${label}`)) continue;
     const { url } = await provider.script(reply);
     const calls = [undefined, decider].map((client) => sdks[name].connect(url, client, { maxRetries: 0 })[kind]);
-    await sample(calls, seconds * 500); // Warms up the JIT.
+    await sample(calls, seconds * 1000); // Warms up the JIT.
     const [bare, ours] = await sample(calls, seconds * 1000);
     const figures = [
       bare.wall.length,

@@ -10,7 +10,7 @@ import { HttpRequest, type Send } from "./http/request.js";
 import { fieldsOf } from "./json.js";
 import { mergeOptions, type CallOptions } from "./options.js";
 import { checkRoutes } from "./routes.js";
-import { sdkCallOf } from "./sdk/call.js";
+import { sdkRunOf } from "./sdk/run.js";
 import { wrapSdk } from "./sdk/wrap.js";
 import { timeoutError } from "./signals.js";
 import type { Attempt } from "./work.js";
@@ -83,7 +83,7 @@ export class Decider extends Client {
     const send = options?.fetch ?? fetch;
     return async (input, init) => {
       // A wrapped client has its retries already.
-      if (sdkCallOf(init)) return send(input, init);
+      if (sdkRunOf(init)) return send(input, init);
       const request = await HttpRequest.from(input, init);
       return this.#http.send(request, this.#options(options), keepGoogleLimits(request, send), true);
     };
@@ -93,7 +93,7 @@ export class Decider extends Client {
   middlewareWith(options?: CallOptions): Middleware {
     checkRoutes(options?.routes);
     return async (request, next) => {
-      if (sdkCallOf(request)) return next(request);
+      if (sdkRunOf(request)) return next(request);
       const send: Send = async (url, init) => {
         try {
           return await next({ ...request, ...init, url });

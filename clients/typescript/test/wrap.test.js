@@ -190,6 +190,13 @@ describe("wrap", { concurrency: true }, () => {
     assert.equal(headers.authorization, "Bearer token-2");
   });
 
+  test("lets a middleware send several requests in one attempt", async () => {
+    const middleware = [async (request, next) => (await Promise.all([next(request), next(request)]))[0]];
+    const { sdk, requests } = await setUp(Anthropic, { middleware }, {});
+    assert.equal((await ask(sdk)).content[0].text, "Hello");
+    assert.equal(await requests(), 2);
+  });
+
   test("renews an Anthropic token once after a 401", async () => {
     const next = counter();
     const credentials = async () => ({ token: await next(), expiresAt: null });

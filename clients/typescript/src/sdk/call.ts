@@ -6,27 +6,19 @@ import { outerAttempt } from "../function.js";
 import { attemptRequest } from "../http/attempt.js";
 import { isSignature } from "../http/credentials.js";
 import { HELD_SHARE_OF_TIMEOUT } from "../http/http-layer.js";
-import { HttpRequest, type FetchInput, type Send } from "../http/request.js";
+import type { HttpRequest } from "../http/request.js";
 import { Router } from "../http/router.js";
 import { fieldsOf } from "../json.js";
 import type { CallOptions } from "../options.js";
 import { destinationsOf, type Destination } from "../routes.js";
 import { anySignal, timeoutError } from "../signals.js";
 import { thrown, type Attempt, type Outcome, type Work } from "../work.js";
+import { SdkRun, type Sender } from "./run.js";
 import type { RequestOptions, SdkClient } from "./types.js";
 import type { Fitting } from "./wrap.js";
 
-/** The field of a request's `init` that names the call that it belongs to. */
-const CALL = Symbol("retry-decider.call");
 /** What the SDKs retry when it comes from a token provider or a middleware. */
 const RETRIED_ERRORS = ["APIConnectionError", "APIConnectionTimeoutError", "RetryableError"];
-
-type Settled = PromiseSettledResult<unknown>;
-
-/** The call of a wrapped client that a request belongs to. */
-export function sdkCallOf(init: object | undefined): SdkCall | undefined {
-  return (init as { [CALL]?: SdkCall } | undefined)?.[CALL];
-}
 
 /**
  * One call of a wrapped client.
@@ -40,16 +32,12 @@ export class SdkCall {
   readonly #options: CallOptions;
   /** One object for all attempts, since the SDK keeps in it what it can read only once, such as a file. */
   readonly #requestOptions: RequestOptions;
-  readonly #runSdk: () => Promise<Settled>;
+  readonly #makeRequest: (options: RequestOptions) => Promise<unknown>;
   readonly #outer = outerAttempt.getStore();
   #router?: Router;
-  /** Gets the first request, and resolves when that may be sent. */
-  #pause?: (request: HttpRequest) => Promise<void>;
   /** The SDK's first run, until an attempt takes it over. */
-  #firstRun?: { settled: Promise<Settled>; request?: HttpRequest; resume?(): void; drop?(error: Error): void };
-  #current?: { attempt: Attempt; destination: Destination };
-  /** How the attempt's latest request ended. A middleware may send several, or none. */
-  #sent?: Outcome<Response>;
+  #firstRun?: SdkRun;
+  #firstRequest?: HttpRequest;
   /** The model that the application named, if the request is signed. */
   #signedModel?: string;
   #renewedToken = false;
@@ -64,15 +52,17 @@ export class SdkCall {
     this.#fitting = fitting;
     this.#sdk = sdk;
     this.#options = { ...options, signal: anySignal(options.signal, given.signal) };
-    this.#requestOptions = { ...given, maxRetries: 0, fetchOptions: { ...given.fetchOptions, [CALL]: this } };
-    this.#runSdk = async () => (await Promise.allSettled([makeRequest(this.#requestOptions)]))[0];
+    this.#requestOptions = { ...given, maxRetries: 0 };
+    this.#makeRequest = makeRequest;
   }
 
   /** Resolves or rejects as the SDK's own `makeRequest` would. */
   async run(): Promise<unknown> {
     this.#outer?.innerCallBegan();
     const { client, http } = this.#fitting;
-    const request = await this.#startFirstRun();
+    this.#firstRun = new SdkRun(this.#requestOptions, this.#makeRequest);
+    const request = await this.#firstRun.firstRequest;
+    this.#firstRequest = request;
     try {
       if (request) http.sdkRetries.checkForRepeat(request);
       return await new Call(client, this.#options, this.#workFor(request)).run(this.#outer);
@@ -86,50 +76,8 @@ export class SdkCall {
     }
   }
 
-  /** Takes the place of the SDK's `fetch`. */
-  async intercept(input: FetchInput, init: RequestInit, send: Send): Promise<Response> {
-    const timeoutMs = this.#requestOptions.timeout ?? this.#sdk.timeout;
-    const holdUntil = performance.now() + timeoutMs * HELD_SHARE_OF_TIMEOUT;
-    const request = await HttpRequest.from(input, init);
-    await this.#pause?.(request);
-    const { attempt, destination } = this.#current!;
-    const outcome = await attemptRequest({
-      request,
-      router: this.#router ?? new Router(request, {}, this.#fitting.http.answers),
-      destination,
-      send,
-      signal: anySignal(request.signal, attempt.signal),
-      holdUntil,
-      // The SDKs retry an answer that breaks off while they read it.
-      readsJsonAhead: request.info.safeToReplay && !this.#requestOptions.__binaryResponse,
-    });
-    this.#sent = outcome;
-    const { failure } = outcome;
-    if (!failure) return outcome.finish();
-
-    // The SDK makes its usual error of this. It must not wait for the rest of a body that has stalled.
-    outcome.discard?.();
-    const { error } = failure;
-    if (error === undefined) return outcome.finish();
-    // The SDK's timeout comes as an abort. So does a cancel, but then the failure is not looked at.
-    if (request.signal?.aborted) failure.error = timeoutError();
-    throw error as Error;
-  }
-
-  /** Resolves with the first request, or with nothing if the SDK ends without sending one through its `fetch`. */
-  #startFirstRun(): Promise<HttpRequest | undefined> {
-    return new Promise((resolve) => {
-      this.#pause = (request) => {
-        resolve(request);
-        return new Promise((resume, drop) => Object.assign(this.#firstRun!, { request, resume, drop }));
-      };
-      this.#firstRun = { settled: this.#runSdk() };
-      void this.#firstRun.settled.then(() => resolve(undefined));
-    });
-  }
-
   #dropFirstRun(): void {
-    this.#firstRun?.drop?.(new Error("the request is built again when its turn comes"));
+    this.#firstRun?.drop();
     this.#firstRun = undefined;
   }
 
@@ -149,32 +97,49 @@ export class SdkCall {
   }
 
   async #attempt(attempt: Attempt, destination: Destination): Promise<Outcome<unknown>> {
-    this.#current = { attempt, destination };
-    this.#pause = undefined;
     if (this.#signedModel) {
       // A signature covers the model, so the SDK must be the one that changes it.
       const model = destination.route?.model ?? this.#signedModel;
       if (model !== this.#signedModel) this.#dropFirstRun();
       this.#requestOptions.body = { ...fieldsOf(this.#requestOptions.body), model };
     }
-    const outcome = await this.#runOnce(destination);
+    const outcome = await this.#runOnce(attempt, destination);
     if (!this.#shouldRenewToken(outcome)) return outcome;
     this.#renewedToken = true;
-    return this.#runOnce(destination);
+    return this.#runOnce(attempt, destination);
   }
 
-  async #runOnce(destination: Destination): Promise<Outcome<unknown>> {
+  async #runOnce({ signal }: Attempt, destination: Destination): Promise<Outcome<unknown>> {
     // A slow hook may have used up the first run's timeout.
-    if (this.#firstRun?.request?.signal?.aborted) this.#dropFirstRun();
-    const firstRun = this.#firstRun;
+    if (this.#firstRequest?.signal?.aborted) this.#dropFirstRun();
+    const run = this.#firstRun ?? new SdkRun(this.#requestOptions, this.#makeRequest);
     this.#firstRun = undefined;
-    this.#sent = undefined;
-    firstRun?.resume?.();
-    return this.#outcomeOf(await (firstRun?.settled ?? this.#runSdk()), destination);
+
+    const { timeout = this.#sdk.timeout, __binaryResponse: isBinary } = this.#requestOptions;
+    // A middleware may send several requests, or none. The latest counts.
+    let sent: Outcome<Response> | undefined;
+    const sender: Sender = async (request, send, builtAt) => {
+      sent = await attemptRequest({
+        request,
+        router: this.#router ?? new Router(request, {}, this.#fitting.http.answers),
+        destination,
+        send,
+        signal: anySignal(request.signal, signal),
+        holdUntil: builtAt + timeout * HELD_SHARE_OF_TIMEOUT,
+        // The SDKs retry an answer that breaks off while they read it.
+        readsJsonAhead: request.info.safeToReplay && !isBinary,
+      });
+      return handToSdk(sent, request);
+    };
+    const settled = await run.resume(sender);
+    return this.#outcomeOf(settled, sent, destination);
   }
 
-  #outcomeOf(settled: Settled, destination: Destination): Outcome<unknown> {
-    const sent = this.#sent;
+  #outcomeOf(
+    settled: PromiseSettledResult<unknown>,
+    sent: Outcome<Response> | undefined,
+    destination: Destination,
+  ): Outcome<unknown> {
     if (settled.status === "fulfilled") {
       if (sent?.streams) this.#outer?.markOutputStarted();
       return { finish: () => settled.value };
@@ -207,4 +172,17 @@ export class SdkCall {
     if (!APIUserAbortError || error instanceof APIUserAbortError) return error;
     return Object.assign(new APIUserAbortError(), { cause: this.#options.signal?.reason as unknown });
   }
+}
+
+/** Returns or throws what the SDK's `fetch` gives. Of a failure the SDK then makes its usual error. */
+function handToSdk(outcome: Outcome<Response>, request: HttpRequest): Response {
+  const { failure } = outcome;
+  if (!failure) return outcome.finish();
+  // The SDK must not wait for the rest of a body that has stalled.
+  outcome.discard?.();
+  const { error } = failure;
+  if (error === undefined) return outcome.finish();
+  // The SDK's timeout comes as an abort. So does a cancel, but then the failure is not looked at.
+  if (request.signal?.aborted) failure.error = timeoutError();
+  throw error as Error;
 }

@@ -7,7 +7,8 @@ import type { HttpLayer } from "../http/http-layer.js";
 import type { FetchInput } from "../http/request.js";
 import { fieldsOf } from "../json.js";
 import type { CallOptions } from "../options.js";
-import { SdkCall, sdkCallOf } from "./call.js";
+import { SdkCall } from "./call.js";
+import { sdkRunOf } from "./run.js";
 import type { SdkClient } from "./types.js";
 
 /** What the calls of a wrapped client share. */
@@ -51,7 +52,7 @@ function fit(sdk: SdkClient, fitting: Fitting): SdkClient {
 function interceptorFor(send: typeof fetch): typeof fetch {
   if (interceptors.has(send)) return send;
   const interceptor = (input: FetchInput, init?: RequestInit): Promise<Response> =>
-    sdkCallOf(init)?.intercept(input, init!, send) ?? send(input, init);
+    sdkRunOf(init)?.intercept(input, init, send) ?? send(input, init);
   interceptors.add(interceptor);
   return interceptor;
 }

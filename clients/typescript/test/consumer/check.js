@@ -3,14 +3,14 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { BINARY, startDecider, startProvider } from "../harness.js";
+import { startDecider, startProvider } from "../harness.js";
 
 const { version, devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const pinned = ["@ai-sdk/openai", "@anthropic-ai/sdk", "@types/node", "ai", "openai", "typescript", "zod"];
 const JEST = "jest@30.5.2";
 const cwd = mkdtempSync(join(tmpdir(), "retry-decider-"));
 const [server, provider] = await Promise.all([startDecider(), startProvider()]);
-const env = { ...process.env, DECIDER_ADDR: server.address, DECIDER_BIN: BINARY, npm_config_loglevel: "error" };
+const env = { ...process.env, DECIDER_ADDR: server.address, npm_config_loglevel: "error" };
 const run = (program, ...args) => execFileSync(program, args, { cwd, env, stdio: "inherit" });
 
 try {
