@@ -1,6 +1,8 @@
 include ../../tools.mk
 
 PYTHON ?= python3
+# Packages are installed uncompiled, so without this each of the tests' processes would compile the SDKs again.
+unexport PYTHONDONTWRITEBYTECODE
 BIN := .venv/bin
 INSTALLED := .venv/installed
 GENERATOR := $(TOOLS)/python-generator

@@ -16,7 +16,7 @@ from ._connection.messages import decide_request
 from ._errors import attach
 from ._lines import Ticket
 from ._options import Options, resolve, skips_waits
-from ._router import Router, Target
+from ._router import Destination, Router
 from ._runtime import Runtime
 from ._telemetry import add_event
 from ._types import Attempt, Decision, Failure, Retry
@@ -56,7 +56,7 @@ class Work(Protocol):
     """What is retried."""
 
     async def attempt(self) -> Outcome:
-        """Make one attempt at the call's `target`. The first calls `begin` and `wait_to_start` before it."""
+        """Make one attempt at the call's `destination`. The first calls `begin` and `wait_to_start` before it."""
 
     def replayable(self) -> bool: ...
 
@@ -73,7 +73,7 @@ class Call:
         self.output_started = False
         self._attempt = 1
         self._request_id = self.options.get("request_id") or os.urandom(16).hex()
-        self._router = Router([self.own_target()], None)
+        self._router = Router([self.own_destination()], None)
         self._safe_to_replay = True
         self._skips_waits = skips_waits(self.options)
         self._skipped_s = 0.0
@@ -83,23 +83,23 @@ class Call:
         self._kept: Outcome | None = None
 
     @property
-    def target(self) -> Target:
-        return self._router.target
+    def destination(self) -> Destination:
+        return self._router.destination
 
-    def own_target(self, provider: str = "", model: str = "", **rest: Any) -> Target:
+    def own_destination(self, provider: str = "", model: str = "", **rest: Any) -> Destination:
         """Where the call goes if it has no routes. Its options win over what its request says."""
         provider, model = self.options.get("provider") or provider, self.options.get("model") or model
-        return Target(provider=provider, model=model, **rest)
+        return Destination(provider=provider, model=model, **rest)
 
-    def begin(self, targets: Sequence[Target], *, shared: bool, safe_to_replay: bool = True) -> None:
-        """Say where the call may go. A `shared` call may move between its targets, and joins their lines."""
+    def begin(self, destinations: Sequence[Destination], *, shared: bool, safe_to_replay: bool = True) -> None:
+        """Say where the call may go. A `shared` call may move between its destinations, and joins their lines."""
         self.has_begun = True
         self._safe_to_replay = safe_to_replay
         ticket = None
         if shared and not self._skips_waits:
             context = {str(key): str(value) for key, value in self.options.get("context", {}).items()}
             ticket = Ticket(self.client.lines, self.began, self.deadline, context)
-        self._router = Router(targets, ticket, can_move=shared)
+        self._router = Router(destinations, ticket, can_move=shared)
         self._router.join()
 
     def is_held(self) -> bool:
@@ -128,10 +128,10 @@ class Call:
         return Attempt(
             request_id=self._request_id,
             attempt=self._attempt,
-            provider=self.target.provider,
-            model=self.target.model,
+            provider=self.destination.provider,
+            model=self.destination.model,
             context=self.options.get("context", {}),
-            route=self.target.route,
+            route=self.destination.route,
         )
 
     def complete(self, failure: Failure) -> Failure:
@@ -157,7 +157,7 @@ class Call:
             self.client.report(*self._retried, success=outcome.failure is None)
         if outcome.decision:  # An inner layer gave up, and to go on would multiply its retries.
             return outcome
-        self.client.counters.record(self.target.provider, failed=outcome.failure is not None)
+        self.client.counters.record(self.destination.provider, failed=outcome.failure is not None)
         if outcome.failure is None:
             self._router.succeeded()
             await self._notify(self.options.get("on_success"), self.current_attempt())
@@ -181,7 +181,7 @@ class Call:
         # The line hears first, so that it sends nobody else into the same refusal.
         line_and_routes = self._router.failed()
         await self._notify(self.options.get("on_error"), failure)
-        question = decide_request(failure) | self.client.counters.read(self.target.provider) | line_and_routes
+        question = decide_request(failure) | self.client.counters.read(self.destination.provider) | line_and_routes
         decision = await self.client.decide(question, failure.error, self.runtime)
         self._router.decided(decision)
         self._history = decision.history
@@ -213,7 +213,7 @@ class Call:
             stand_in=decision.stand_in,
             decision=decision,
         )
-        with self.client.counters.waiting(self.target.provider), self._router.sleeping():
+        with self.client.counters.waiting(self.destination.provider), self._router.sleeping():
             await self._notify(self.options.get("on_retry_scheduled"), retry)
             await self._sleep(decision.delay_ms / 1000)
         self._attempt += 1

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from ._call import Call, Outcome, outer_call
 from ._errors import attribute, ending_of, failure_in, follows_output, request_in, was_retried_by_sdk
 from ._request_info import describe_request
-from ._routes import function_targets
+from ._routes import function_destinations
 from ._runtime import ASYNCIO
 from ._types import Failure
 
@@ -55,9 +55,9 @@ class Function:
     async def _begin(self) -> None:
         call = self._call
         routes = call.options.get("routes")
-        own = call.own_target(origin=call.options.get("provider") or "")
-        targets = function_targets(routes, own) if routes else [own]
-        call.begin(targets, shared=bool(routes or own.provider))
+        own = call.own_destination(origin=call.options.get("provider") or "")
+        destinations = function_destinations(routes, own) if routes else [own]
+        call.begin(destinations, shared=bool(routes or own.provider))
         await call.wait_to_start()
 
     def _failed(self, error: Exception, is_generator: bool) -> Outcome:

@@ -19,7 +19,7 @@ def _now() -> float:
     return time.monotonic() * 1000
 
 
-class _SharedLine(Line):
+class _TimedLine(Line):
     used_at = 0.0
     tickets = 0
     """The calls that wait in the line, or whose attempt left it and is under way."""
@@ -33,18 +33,18 @@ class Lines:
 
     def __init__(self) -> None:
         self.lock = threading.Condition()
-        self._lines: OrderedDict[Hashable, _SharedLine] = OrderedDict()  # The latest used comes last.
+        self._lines: OrderedDict[Hashable, _TimedLine] = OrderedDict()  # The latest used comes last.
         self._due: dict[Line, float] = {}
         self._timer: threading.Thread | None = None
 
     def __len__(self) -> int:
         return len(self._lines)
 
-    def find(self, key: Hashable, now: float) -> _SharedLine:
+    def find(self, key: Hashable, now: float) -> _TimedLine:
         self._drop_idle(now)
         line = self._lines.get(key)
         if line is None:
-            line = _SharedLine()
+            line = _TimedLine()
             # If every line is in use, the call gets one of its own, which holds no other call.
             if self._make_room(now):
                 self._lines[key] = line
@@ -113,7 +113,7 @@ class Ticket:
     def __init__(self, lines: Lines, began: float, deadline: float, context: Mapping[str, str]) -> None:
         self._lines = lines
         self._call = LineCall(began * 1000, deadline * 1000, context)
-        self._line: _SharedLine | None = None
+        self._line: _TimedLine | None = None
         self._awaits_decision = False
 
     def join(self, keys: Sequence[Hashable]) -> tuple[int, Future[bool]]:
@@ -194,14 +194,14 @@ class Ticket:
             with self._lines.lock:
                 line.sleeping -= 1
 
-    def _enter(self, line: _SharedLine) -> Line:
+    def _enter(self, line: _TimedLine) -> Line:
         if self._line:  # It diverted the call.
             self._line.tickets -= 1
         line.tickets += 1
         self._line = line
         return line
 
-    def _exit(self, line: _SharedLine) -> None:
+    def _exit(self, line: _TimedLine) -> None:
         line.tickets -= 1
         line.used_at = _now()
         self._line = None

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from . import _dialects as dialects
-from ._shapes import Object, has_shape, parse_json
+from ._shapes import Object, Shapes, parse_json
 
 MODEL_IN_PATH = re.compile(dialects.MODEL_IN_PATH_PATTERN)
 _INFERENCE_PATH = re.compile("|".join(dialects.INFERENCE_PATHS))
@@ -20,6 +20,9 @@ _EMBEDDING_MODEL = re.compile(dialects.EMBEDDING_MODEL_PATTERN)
 _CREDENTIAL_NAME = re.compile(dialects.CREDENTIAL_NAME_PATTERN)
 _CREDENTIAL_HEADERS = frozenset(dialects.KEY_HEADERS + dialects.CREDENTIAL_HEADERS)
 _CREDENTIAL_PARAMETERS = frozenset(dialects.KEY_QUERY_PARAMETERS + dialects.CREDENTIAL_QUERY_PARAMETERS)
+
+_ASYNC_BODY_SHAPES = Shapes(dialects.ASYNC_BODY_SHAPES)
+_STATE_SHAPES = Shapes(dialects.STATE_SHAPES)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,9 +47,7 @@ def describe_request(method: str, path: str, headers: Mapping[str, str], body: b
     model = _text(fields, "model") or model_in_path(path)
     path = path.removesuffix("/")
     starts_task = (
-        _ASYNC_PATH.search(path)
-        or any(map(headers.get, dialects.ASYNC_HEADERS))
-        or has_shape(fields, dialects.ASYNC_BODY_SHAPES)
+        _ASYNC_PATH.search(path) or any(map(headers.get, dialects.ASYNC_HEADERS)) or _ASYNC_BODY_SHAPES.match(fields)
     )
     embedding = transcription = inference = False
     if method == "POST" and not starts_task:
@@ -59,7 +60,7 @@ def describe_request(method: str, path: str, headers: Mapping[str, str], body: b
         embedding=embedding or (inference and bool(_EMBEDDING_MODEL.search(model))),
         transcription=transcription,
         safe_to_replay=not may_create or inference or any(map(headers.get, dialects.IDEMPOTENCY_HEADERS)),
-        refers_to_state=has_shape(fields, dialects.STATE_SHAPES),
+        refers_to_state=_STATE_SHAPES.match(fields),
         previous_response_id=_text(fields, "previous_response_id"),
         model=model,
     )

@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from . import _dialects as dialects
 from ._request_info import RequestInfo
-from ._shapes import Object, fields_of, has_shape, parse_json
+from ._shapes import Object, Shapes, fields_of, parse_json
 from ._splitters import Event, FrameSplitter, JsonSplitter, Splitter, SseSplitter
 
 _BLANKS = b" \t\r\n"
@@ -18,6 +18,15 @@ _STREAM_TYPES = (dialects.SSE_TYPE, dialects.BINARY_STREAM_TYPE, *dialects.JSON_
 _DONE = "[DONE]"
 # It bounds what is kept for a stream, and is the maximum that OpenAI allows.
 _MAX_CHOICES = 128
+
+_ANSWER_SHAPES = Shapes(dialects.ANSWER_SHAPES)
+_EMPTY_ANSWER_SHAPES = Shapes(dialects.EMPTY_ANSWER_SHAPES)
+_ERROR_FIELD_SHAPES = Shapes(dialects.ERROR_FIELD_SHAPES)
+_ERROR_SHAPES = Shapes(dialects.ERROR_SHAPES)
+_EVENT_SHAPES = Shapes(dialects.EVENT_SHAPES)
+_FAILED_FINISH_SHAPES = Shapes(dialects.FAILED_FINISH_SHAPES)
+_FINAL_SHAPES = Shapes(dialects.FINAL_SHAPES)
+_OPENING_SHAPES = Shapes(dialects.OPENING_SHAPES)
 
 
 class Verdict(Enum):
@@ -171,7 +180,7 @@ class ResponseCheck:
         fields, _ = _parse(event)
         self._note_id(fields)
         is_error = _kind_of(event, fields) in (_Kind.ERROR, _Kind.FAILED_FINISH)
-        if is_error or has_shape(fields, dialects.EMPTY_ANSWER_SHAPES):
+        if is_error or _EMPTY_ANSWER_SHAPES.match(fields):
             self._fail(Verdict.FAILED, event)
         else:
             self.verdict = Verdict.COMPLETE
@@ -180,7 +189,7 @@ class ResponseCheck:
         fields, _ = _parse(event)
         kind = _kind_of(event, fields)
         self._note_id(fields)
-        self._known_dialect = self._known_dialect or has_shape(fields, dialects.EVENT_SHAPES)
+        self._known_dialect = self._known_dialect or _EVENT_SHAPES.match(fields)
         choice_finished = self._note_choices(fields, kind)
         if self.verdict is Verdict.HOLD and kind in (_Kind.ERROR, _Kind.FAILED_FINISH):
             self._fail(Verdict.FAILED, event)
@@ -227,14 +236,14 @@ def _parse(event: Event) -> tuple[Object, bool]:
 
 
 def _kind_of(event: Event, fields: Object) -> _Kind:
-    has_error_field = has_shape(fields, dialects.ERROR_FIELD_SHAPES)
-    holds_error = has_error_field and not has_shape(fields, dialects.ANSWER_SHAPES)
-    if holds_error or has_shape(fields, dialects.ERROR_SHAPES):
+    has_error_field = _ERROR_FIELD_SHAPES.match(fields)
+    holds_error = has_error_field and not _ANSWER_SHAPES.match(fields)
+    if holds_error or _ERROR_SHAPES.match(fields):
         return _Kind.ERROR
-    if has_shape(fields, dialects.FAILED_FINISH_SHAPES):
+    if _FAILED_FINISH_SHAPES.match(fields):
         return _Kind.FAILED_FINISH
-    if has_shape(fields, dialects.FINAL_SHAPES):
+    if _FINAL_SHAPES.match(fields):
         return _Kind.FINAL
-    if not event.data or has_shape(fields, dialects.OPENING_SHAPES):
+    if not event.data or _OPENING_SHAPES.match(fields):
         return _Kind.OPENING
     return _Kind.OUTPUT

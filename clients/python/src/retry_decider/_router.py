@@ -16,7 +16,7 @@ from ._types import Decision, Route
 
 
 @dataclass(frozen=True, kw_only=True)
-class Target:
+class Destination:
     """Where an attempt goes: a route as this call would use it, or the only place of a call without any."""
 
     route: Route | None = None
@@ -40,23 +40,23 @@ class Target:
 class Router:
     """`ticket` is None for a call that uses no lines. The decider hears of the routes only if the call `can_move`."""
 
-    def __init__(self, targets: Sequence[Target], ticket: Ticket | None, *, can_move: bool = False) -> None:
+    def __init__(self, destinations: Sequence[Destination], ticket: Ticket | None, *, can_move: bool = False) -> None:
         self._can_move = can_move
-        self.target = targets[0]
-        self._targets = targets
-        self._candidates = targets
+        self.destination = destinations[0]
+        self._destinations = destinations
+        self._candidates = destinations
         self._ticket = ticket
         self._skips_line = False
         self._turn: Future[bool] | None = None
 
     def join(self) -> None:
         """Take a place in the line of the best route for the next attempt."""
-        self.target, self._turn = self._candidates[0], None
+        self.destination, self._turn = self._candidates[0], None
         if self._ticket and self._skips_line:
-            self._ticket.skip(self.target.line_key)
+            self._ticket.skip(self.destination.line_key)
         elif self._ticket:
-            index, self._turn = self._ticket.join([target.line_key for target in self._candidates])
-            self.target = self._candidates[index]
+            index, self._turn = self._ticket.join([destination.line_key for destination in self._candidates])
+            self.destination = self._candidates[index]
 
     def is_held(self) -> bool:
         return self._turn is not None and not (self._turn.done() and self._turn.result())
@@ -79,16 +79,16 @@ class Router:
         state = self._ticket.failed() if self._ticket else None
         if state is not None:
             fields["line"] = state
-        if self.target.route and self._can_move:
-            fields["route"] = self.target.route.name
-            fields["routes"] = [self._describe(target, target.route) for target in self._targets if target.route]
+        if self.destination.route and self._can_move:
+            fields["route"] = self.destination.route.name
+            fields["routes"] = [self._describe(each, each.route) for each in self._destinations if each.route]
         return fields
 
     def decided(self, decision: Decision) -> None:
         if self._ticket:
             others = self._named(decision.close_line.other_routes if decision.close_line else ())
-            self._ticket.decided(decision.close_line, [target.line_key for target in others])
-        self._candidates = self._named((decision.route, *decision.fallback_routes)) or [self.target]
+            self._ticket.decided(decision.close_line, [destination.line_key for destination in others])
+        self._candidates = self._named((decision.route, *decision.fallback_routes)) or [self.destination]
         self._skips_line = decision.skip_line
 
     def sleeping(self) -> AbstractContextManager[None]:
@@ -98,19 +98,19 @@ class Router:
         if self._ticket:
             self._ticket.leave()
 
-    def _named(self, names: Sequence[str]) -> list[Target]:
-        by_name = {target.route.name: target for target in self._targets if target.route}
+    def _named(self, names: Sequence[str]) -> list[Destination]:
+        by_name = {destination.route.name: destination for destination in self._destinations if destination.route}
         return [by_name[name] for name in names if name in by_name]
 
-    def _describe(self, target: Target, route: Route) -> Message:
-        closed_ms, hold_ms = self._ticket.closed_and_hold_ms(target.line_key) if self._ticket else (0, 0)
-        accounts = [other.account for other in self._targets]
+    def _describe(self, destination: Destination, route: Route) -> Message:
+        closed_ms, hold_ms = self._ticket.closed_and_hold_ms(destination.line_key) if self._ticket else (0, 0)
+        accounts = [other.account for other in self._destinations]
         return {
             "name": route.name,
-            "provider": clip(target.provider),
-            "model": clip(target.model),
-            "account": f"a{accounts.index(target.account)}",
-            "origin": clip(target.origin),
+            "provider": clip(destination.provider),
+            "model": clip(destination.model),
+            "account": f"a{accounts.index(destination.account)}",
+            "origin": clip(destination.origin),
             "context_tokens": to_uint32(route.context_tokens),
             "closed_ms": closed_ms,
             "hold_ms": hold_ms,

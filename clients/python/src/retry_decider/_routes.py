@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from ._router import Target
+from ._router import Destination
 from ._types import Route
 
 _MAX_ROUTES = 16
@@ -63,42 +63,44 @@ def gets_callers_credentials(route: Route, first_url: str) -> bool:
     return route.key is None and same_origin(route.url or first_url, first_url)
 
 
-def targets_of(routes: Sequence[Route], own: Target, first_url: str) -> list[Target]:
+def destinations_of(routes: Sequence[Route], own: Destination, first_url: str) -> list[Destination]:
     """Each route as an HTTP request would use it. `own` is where that request would go with no routes."""
-    targets = []
+    destinations = []
     for route in routes:
-        target = replace(own, route=route, model=route.model or own.model)
+        destination = replace(own, route=route, model=route.model or own.model)
         if route.url and not same_origin(route.url, first_url):
-            target = replace(target, origin=origin_of(route.url), provider=_host(route.url))
+            destination = replace(destination, origin=origin_of(route.url), provider=_host(route.url))
         if not gets_callers_credentials(route, first_url):
-            target = replace(target, credential=hash_credentials(route.key or ""), has_callers_credentials=False)
-        targets.append(replace(target, provider=route.provider or target.provider))
-    return targets
+            destination = replace(
+                destination, credential=hash_credentials(route.key or ""), has_callers_credentials=False
+            )
+        destinations.append(replace(destination, provider=route.provider or destination.provider))
+    return destinations
 
 
-def function_targets(routes: Sequence[Route], own: Target) -> list[Target]:
+def function_destinations(routes: Sequence[Route], own: Destination) -> list[Destination]:
     """Each route as a function under `retry` would use it. `own` has the call's options."""
-    targets: list[Target] = []
+    destinations: list[Destination] = []
     for route in routes:
         if route.url:
             origin, provider = origin_of(route.url), _host(route.url)
         elif route.provider:
             origin, provider = route.provider, route.provider
-        elif targets and (route.key or route.model):
-            origin, provider = targets[0].origin, targets[0].provider
+        elif destinations and (route.key or route.model):
+            origin, provider = destinations[0].origin, destinations[0].provider
         else:  # Only the function knows what a bare name stands for, so it counts as a server of its own.
             origin, provider = route.name, own.provider
-        if not targets or origin == targets[0].origin:
+        if not destinations or origin == destinations[0].origin:
             provider = own.provider or provider
-        target = Target(
+        destination = Destination(
             route=route,
             provider=route.provider or provider,
             model=route.model or own.model,
             origin=origin,
             credential=hash_credentials(route.key or ""),
         )
-        targets.append(target)
-    return targets
+        destinations.append(destination)
+    return destinations
 
 
 def _host(url: str) -> str:

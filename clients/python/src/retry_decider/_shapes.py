@@ -24,15 +24,26 @@ def fields_of(value: object) -> Object:
     return value if isinstance(value, dict) else {}
 
 
-def has_shape(fields: Object, shapes: Iterable[Shape]) -> bool:
-    """Whether the object has any of the shapes."""
-    for shape in shapes:
-        for condition in shape:
-            if not _meets(fields, condition):
-                break
-        else:
-            return True
-    return False
+class Shapes:
+    """A list of shapes. They are indexed by a field that each needs, since every event of a stream is tested."""
+
+    def __init__(self, shapes: Iterable[Shape]) -> None:
+        self._by_field: dict[str, list[Shape]] = {}
+        for shape in shapes:
+            field = next(path[0] for path, test, _ in shape if test != "empty")
+            self._by_field.setdefault(field, []).append(shape)
+
+    def match(self, fields: Object) -> bool:
+        """Whether the object has any of the shapes."""
+        for field in self._by_field.keys() & fields.keys():
+            for shape in self._by_field[field]:
+                if _has_shape(fields, shape):
+                    return True
+        return False
+
+
+def _has_shape(fields: Object, shape: Shape) -> bool:
+    return all(_meets(fields, condition) for condition in shape)
 
 
 def _meets(fields: Object, condition: Condition) -> bool:

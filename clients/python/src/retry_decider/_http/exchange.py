@@ -13,13 +13,13 @@ from .._call import Call, Outcome, outer_call
 from .._errors import OUTPUT_KEY, ROUTE_HEADER, failure_in
 from .._request_info import describe_request
 from .._response_check import ResponseCheck, Verdict
-from .._router import Target
-from .._routes import origin_of, targets_of
+from .._router import Destination
+from .._routes import destinations_of, origin_of
 from .._runtime import BLOCKING
 from .._text import clip
 from .._types import Failure
+from .checked_body import AsyncCheckedBody, BlockingCheckedBody, CheckedBody
 from .message import Request, Response
-from .read_ahead import AsyncReadAhead, BlockingReadAhead, ReadAhead
 from .rewrite import Rewriter, with_key
 
 # A request that comes again this soon after it was given up is taken for another layer's retry.
@@ -61,7 +61,7 @@ class Exchange(ABC):
                 "a request came again after the decider had given up on it: "
                 "if a framework retries on top of the decider, turn its retries off"
             )
-        self.call.begin(self._targets(), shared=self.info.inference, safe_to_replay=self._safe_to_replay)
+        self.call.begin(self._destinations(), shared=self.info.inference, safe_to_replay=self._safe_to_replay)
 
     def note_given_up(self) -> None:
         if self.info.inference and self.request.body:
@@ -98,48 +98,48 @@ class Exchange(ABC):
     def _fingerprint(self) -> int:
         return hash((self.request.url, self.request.body, self.request.credential()))
 
-    def _targets(self) -> list[Target]:
+    def _destinations(self) -> list[Destination]:
         request = self.request
         host = urlsplit(request.url).hostname or ""
-        own = self.call.own_target(
+        own = self.call.own_destination(
             host, self.info.model, origin=origin_of(request.url), credential=request.credential()
         )
         if self._rewriter is None:
             return [own]
-        first, *others = targets_of(self.call.options["routes"], own, self._rewriter.first_url)
+        first, *others = destinations_of(self.call.options["routes"], own, self._rewriter.first_url)
         if self.info.embedding:  # Its vectors compare only with those of the same model.
             first = replace(first, model=own.model)
-            others = [target for target in others if target.route and target.route.model in (None, self.info.model)]
+            others = [other for other in others if other.route and other.route.model in (None, self.info.model)]
         # A compressed body cannot be searched for the state that would tie the call to its account.
         if not self.info.inference or not request.replayable or "content-encoding" in request.headers:
             return [first]
         if request.is_signed:
-            others = [target for target in others if not target.has_callers_credentials]
-        if any(target.model != own.model for target in others) and not self._rewriter.can_swap_model():
-            others = [target for target in others if target.model == own.model]
+            others = [other for other in others if not other.has_callers_credentials]
+        if any(other.model != own.model for other in others) and not self._rewriter.can_swap_model():
+            others = [other for other in others if other.model == own.model]
         return self._holding_the_state([first, *others]) if self.info.refers_to_state else [first, *others]
 
-    def _holding_the_state(self, targets: list[Target]) -> list[Target]:
-        """The targets whose account gave the response that the request continues, or else the first route's."""
+    def _holding_the_state(self, destinations: list[Destination]) -> list[Destination]:
+        """The destinations whose account gave the response that the request continues, or else the first route's."""
         holder = self.call.client.response_accounts.get(self.info.previous_response_id)
-        if holder not in [target.account for target in targets]:
-            holder = targets[0].account
-        return [target for target in targets if target.account == holder]
+        if holder not in [destination.account for destination in destinations]:
+            holder = destinations[0].account
+        return [destination for destination in destinations if destination.account == holder]
 
     def _rewritten(self) -> Request | None:
         """The request for the call's present route, or None if the call has no routes."""
-        target = self.call.target
-        if target.route is None:
+        destination = self.call.destination
+        if destination.route is None:
             return None
         if self._rewriter is None:  # A route has redirected the call, and the library is following.
-            return None if target.has_callers_credentials else with_key(self.request, None)
-        swaps_model = self.info.inference and not self.info.embedding and target.route.model != self.info.model
-        return self._rewriter.rewrite(target.route, target.route.model if swaps_model else None)
+            return None if destination.has_callers_credentials else with_key(self.request, None)
+        swaps_model = self.info.inference and not self.info.embedding and destination.route.model != self.info.model
+        return self._rewriter.rewrite(destination.route, destination.route.model if swaps_model else None)
 
     async def _examine(self, response: Response, failure: Failure) -> Outcome:
-        target = self.call.target
-        if target.route:
-            response.set_header(ROUTE_HEADER, target.route.name)
+        destination = self.call.destination
+        if destination.route:
+            response.set_header(ROUTE_HEADER, destination.route.name)
         check = None
         if response.status < 300:
             check = ResponseCheck(self.info, response.status, failure.headers.get("content-type", ""))
@@ -160,8 +160,8 @@ class Exchange(ABC):
             self._note_answer(response, check)
         return outcome
 
-    async def _read_ahead(self, response: Response, check: ResponseCheck | None) -> ReadAhead:
-        body_class = BlockingReadAhead if self.call.runtime is BLOCKING else AsyncReadAhead
+    async def _read_ahead(self, response: Response, check: ResponseCheck | None) -> CheckedBody:
+        body_class = BlockingCheckedBody if self.call.runtime is BLOCKING else AsyncCheckedBody
         body = body_class(response, check, self.call.deadline)
         response.replace_body(body)
         try:
@@ -174,8 +174,8 @@ class Exchange(ABC):
         return body
 
     def _note_answer(self, response: Response, check: ResponseCheck) -> None:
-        if check.response_id and self.call.target.route:
-            self.call.client.response_accounts.put(clip(check.response_id), self.call.target.account)
+        if check.response_id and self.call.destination.route:
+            self.call.client.response_accounts.put(clip(check.response_id), self.call.destination.account)
         if check.is_stream and response.streamed:
             for place in response.places():
                 place[OUTPUT_KEY] = True
@@ -184,7 +184,7 @@ class Exchange(ABC):
                 outer.output_started = True
 
 
-async def _make_bad_gateway(response: Response, body: ReadAhead, error: bytes) -> None:
+async def _make_bad_gateway(response: Response, body: CheckedBody, error: bytes) -> None:
     """If an error inside a 2xx is given up, the SDK must raise its error, and not return an empty answer."""
     response.set_status(502, "Bad Gateway")
     if body.has_error_event():

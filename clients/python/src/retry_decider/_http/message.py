@@ -82,7 +82,7 @@ class Response(ABC):
 
     @abstractmethod
     def replace_body(self, body: Any) -> None:
-        """Make the application read `body`, a ReadAhead."""
+        """Make the application read `body`, a CheckedBody."""
 
     @abstractmethod
     def read(self) -> Any:

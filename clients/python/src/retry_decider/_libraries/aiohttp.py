@@ -117,7 +117,7 @@ class _NoFlowControl:
 
 
 class _Reader(aiohttp.StreamReader):  # type: ignore[misc]
-    """A ReadAhead in the place of a response's `content`."""
+    """A CheckedBody in the place of a response's `content`."""
 
     def __init__(self, body: Any) -> None:
         super().__init__(_NoFlowControl(), limit=2**18)  # aiohttp's default, which bounds a line.

@@ -143,7 +143,7 @@ class HttpxExchange(Exchange):
             native.extensions["timeout"] = {step: min(timeouts.get(step) or left_s, left_s) for step in _TIMEOUT_STEPS}
         if rewritten:
             native = self._build(rewritten)
-        if not self.call.target.has_callers_credentials:
+        if not self.call.destination.has_callers_credentials:
             kwargs["auth"] = self._httpx.Auth()  # Or else httpx would add those of its own `auth`.
         response = await self.call.runtime.result(self._send(native, **kwargs))
         response_class = _BlockingResponse if self.call.runtime is BLOCKING else _AsyncResponse
@@ -255,7 +255,7 @@ class _AsyncResponse(_HttpxResponse):
 
 
 class _Stream:
-    """A ReadAhead in the place of `original`, a response's stream."""
+    """A CheckedBody in the place of `original`, a response's stream."""
 
     def __init__(self, body: Any, original: Any) -> None:
         self._body = body

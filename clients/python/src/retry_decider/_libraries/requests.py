@@ -55,7 +55,7 @@ class _Exchange(Exchange):
             write_headers(native.headers, rewritten.headers)
             proxies = kwargs.get("proxies", session.proxies)
             kwargs["proxies"] = requests.utils.resolve_proxies(native, proxies, session.trust_env)
-        if not self.call.target.has_callers_credentials:
+        if not self.call.destination.has_callers_credentials:
             native._cookies = requests.cookies.RequestsCookieJar()  # A redirect would send them.
         token = _sending.set(session)
         try:

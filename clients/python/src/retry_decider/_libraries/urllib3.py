@@ -57,7 +57,7 @@ class Urllib3Response(Response):
 
 
 class _Raw(io.RawIOBase):
-    """A ReadAhead in the place of `original`, a response of urllib3's."""
+    """A CheckedBody in the place of `original`, a response of urllib3's."""
 
     def __init__(self, body: Any, original: Any) -> None:
         self._pieces = iter(body)

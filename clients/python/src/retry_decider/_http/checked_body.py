@@ -19,8 +19,8 @@ _ERROR_MESSAGES = {
 }
 
 
-class ReadAhead(ABC):
-    """Takes the place of a response's body.
+class CheckedBody(ABC):
+    """Takes the place of a response's body. Its start is read ahead, and its rest is checked as it passes.
 
     `check` is None for an error status, whose body is only collected for the decider. `deadline` is the call's.
     """
@@ -112,7 +112,7 @@ class ReadAhead(ABC):
     async def _close(self) -> None: ...
 
 
-class BlockingReadAhead(ReadAhead):
+class BlockingCheckedBody(CheckedBody):
     """A blocking read cannot be put aside, so the time is checked only when bytes arrive."""
 
     def __iter__(self) -> Iterator[bytes]:
@@ -134,7 +134,7 @@ class BlockingReadAhead(ReadAhead):
         self.close()
 
 
-class AsyncReadAhead(ReadAhead):
+class AsyncCheckedBody(CheckedBody):
     _holding: asyncio.Task[None] | None = None
     _handed_on = False
 
