@@ -21,6 +21,7 @@ generate:
 
 bench:
 	go test -C sdktest -run '^$$' -bench . -benchtime 3s
+	go run ./internal/load questions $(DECIDER)
 
 # 5,000 calls fail at once, with another core busy.
 surge:

@@ -1,7 +1,8 @@
 // Command load puts the Go client under a crowd of calls, against a mock provider on loopback.
 //
-//	load surge DECIDER   5,000 calls fail at once while another core is busy
-//	load batch DECIDER   a batch meets a rate limit, through the client and through the SDKs' backoff
+//	load questions DECIDER   decisions a second, from a server and in process
+//	load surge DECIDER       5,000 calls fail at once while another core is busy
+//	load batch DECIDER       a batch meets a rate limit, through the client and through the SDKs' backoff
 package main
 
 import (
@@ -39,12 +40,14 @@ func run(args []string) error {
 	case len(args) == 1 && args[0] == "spin":
 		spin()
 		return nil
+	case len(args) == 2 && args[0] == "questions":
+		return questions(ctx, args[1])
 	case len(args) == 2 && args[0] == "surge":
 		return surge(ctx, args[1])
 	case len(args) == 2 && args[0] == "batch":
 		return batch(ctx, args[1])
 	}
-	return errors.New("usage: load surge|batch DECIDER")
+	return errors.New("usage: load questions|surge|batch DECIDER")
 }
 
 // startDecider runs `decider serve` until stop is called. An empty policy is the built-in one.
@@ -87,8 +90,10 @@ func answer(w http.ResponseWriter) {
 	fmt.Fprint(w, `{"choices":[{"message":{"role":"assistant","content":"Hello"},"finish_reason":"stop"}]}`)
 }
 
+const rateLimitBody = `{"error":{"message":"Rate limit reached for requests","code":"rate_limit_exceeded"}}`
+
 func refuse(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(http.StatusTooManyRequests)
-	fmt.Fprint(w, `{"error":{"message":"Rate limit reached for requests","code":"rate_limit_exceeded"}}`)
+	fmt.Fprint(w, rateLimitBody)
 }
