@@ -147,6 +147,8 @@ func TestMovesAreCountedAndLoggedAndNoSecretIs(t *testing.T) {
 		var p, decider running
 		if remote {
 			decider = running{testbin.Serve(t, append(deciding, "--drain-delay", "0")...), t}
+			// A server's first decision is its slowest, and the proxy's stand-in must not take it over.
+			fetch("POST", "http://"+decider.HTTP+"/v1/decide", `{"attempt":1,"body":"overloaded"}`, nil)
 			p = start(t, append(proxying, "--addr", decider.GRPC)...)
 		} else {
 			p = start(t, append(proxying, deciding...)...)
