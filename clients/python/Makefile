@@ -16,7 +16,7 @@ UV := uv==0.13.8
 BENCH := DECIDER_BIN=$(DECIDER) PYTHONPATH=tests $(BIN)/python
 ADAPTER := $(CURDIR)/$(BIN)/python $(CURDIR)/tests/adapter.py
 
-.PHONY: test conformance lint generate test-frameworks crowd batch bench mock-provider
+.PHONY: test conformance lint generate test-frameworks burst batch bench mock-provider
 
 $(INSTALLED): pyproject.toml requirements-dev.txt
 	$(PYTHON) -m venv .venv
@@ -55,8 +55,8 @@ generate:
 	$(GENERATOR)/bin/python -m grpc_tools.protoc -I $(ROOT)/proto \
 		--python_out=src/retry_decider/_gen --pyi_out=src/retry_decider/_gen decider/v1/decider.proto
 
-crowd: $(INSTALLED)
-	$(BENCH) bench/crowd.py
+burst: $(INSTALLED)
+	$(BENCH) bench/burst.py
 
 batch: $(INSTALLED)
 	$(BENCH) bench/batch.py

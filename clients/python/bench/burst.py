@@ -1,7 +1,7 @@
 """1,000 threads, and then 5,000 asyncio calls, fail at the same moment while the other core is busy.
 
 It fails if a call is lost, or if the stand-in makes 1% of the decisions. The decider is a server, and the client
-has its default timeout. Run by `make crowd`.
+has its default timeout. Run by `make burst`.
 """
 
 import asyncio
