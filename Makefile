@@ -24,7 +24,7 @@ test: build test-go ## Run every test; needs Go, Python 3 and Node
 	@for part in $(PARTS); do $(MAKE) -C $$part test; done
 
 test-go: ## Run the tests of the main Go module alone
-	go test ./...
+	go test -pgo=off ./...
 
 lint: $(BUF) $(GOLANGCI_LINT) ## Run the linters and type checkers
 	$(BUF) lint

@@ -26,8 +26,9 @@ var (
 	ghzPath     = flag.String("ghz", "ghz", "ghz's binary")
 	regoPath    = flag.String("rego", "bench/retry.rego", "the policy for Open Policy Agent")
 	mixPath     = flag.String("requests", "bench/requests.yaml", "a case file whose requests are sent")
-	only        = flag.String("only", "servers,latency,engine,commands", "the parts to run")
+	only        = flag.String("only", "servers,latency,engine,commands", "the parts to run; there is also profile")
 	emptyAt     = flag.String("serve-empty", "", "be the empty gRPC server, at this address")
+	profiledAt  = flag.String("serve-profiled", "", "be the server that is profiled, at this address")
 )
 
 // mix is the requests that a benchmark sends.
@@ -41,6 +42,7 @@ var parts = []struct {
 	{"latency", benchLatency},
 	{"engine", benchEngine},
 	{"commands", benchCommands},
+	{"profile", writeProfile},
 }
 
 func main() {
@@ -48,6 +50,10 @@ func main() {
 	flag.Parse()
 	if *emptyAt != "" {
 		log.Fatal(serveEmpty(*emptyAt))
+	}
+	if *profiledAt != "" {
+		serveProfiled(*profiledAt)
+		return
 	}
 	for _, path := range flag.Args() {
 		switch {

@@ -45,7 +45,7 @@ spec:
             httpGet: {path: /healthz, port: http}
             timeoutSeconds: 5
           resources:
-            requests: {cpu: 50m, memory: 48Mi}
+            requests: {cpu: 50m, memory: 64Mi}
             limits: {memory: 256Mi}
           securityContext:
             runAsNonRoot: true

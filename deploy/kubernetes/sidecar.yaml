@@ -37,7 +37,7 @@ spec:
             exec: {command: [/decider, health]}
             timeoutSeconds: 6
           resources:
-            requests: {cpu: 10m, memory: 48Mi}
+            requests: {cpu: 10m, memory: 64Mi}
             limits: {memory: 256Mi}
           securityContext:
             readOnlyRootFilesystem: true

@@ -32,7 +32,9 @@ var build = sync.OnceValues(func() (string, error) {
 	}
 	path := filepath.Join(dir, "decider")
 	race := fmt.Sprintf("-race=%t", Race)
-	out, err := exec.Command("go", "build", race, "-buildvcs=false", "-o", path, mainPackage).CombinedOutput()
+	// With its profile, the binary could share no compiled package with the tests.
+	cmd := exec.Command("go", "build", race, "-pgo=off", "-buildvcs=false", "-o", path, mainPackage)
+	out, err := cmd.CombinedOutput()
 	if err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, out)
 	}
