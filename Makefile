@@ -2,14 +2,18 @@ include tools.mk
 
 # Each of these folders has a Makefile with `test`, `lint` and `generate`.
 PARTS := $(patsubst %/Makefile,%,$(wildcard clients/*/Makefile deploy/Makefile))
+CLIENTS := clients/go clients/python clients/typescript
+# The packages that share state between goroutines. The tests of service/ start a server with the detector in it too.
+CONCURRENT := ./service/... ./clients/go/... ./clients/proxy/... ./cmd/...
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null)
 BUILD_FLAGS := -trimpath -ldflags '-X main.version=$(VERSION)'
 GENERATORS := $(PROTOC_GEN_GO) $(PROTOC_GEN_GRPC) $(PROTOC_GEN_VT)
 
-.PHONY: help build install run test test-go lint breaking generate bench load dist dist-all test-dist
+.PHONY: help build install run test test-go test-race test-frameworks test-examples lint breaking generate
+.PHONY: burst batch bench bench-server bench-proxy bench-clients load dist dist-all test-dist
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## /{printf "  %-10s %s\n", $$1, $$2}' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## /{printf "  %-16s %s\n", $$1, $$2}' Makefile
 
 build: ## Build bin/decider
 	CGO_ENABLED=0 go build $(BUILD_FLAGS) -o bin/decider ./cmd/decider
@@ -26,10 +30,20 @@ test: build test-go ## Run every test; needs Go, Python 3 and Node
 test-go: ## Run the tests of the main Go module alone
 	go test -pgo=off ./...
 
+test-race: ## Run the Go tests under the race detector; needs a C compiler
+	go test -race $(CONCURRENT)
+
+test-frameworks: build ## Run the recipe for each agent framework with its real package
+	$(MAKE) -C clients/python test-frameworks
+	$(MAKE) -C clients/typescript test-frameworks
+
+test-examples: build ## Build and run the Java and Rust examples; needs JDK 17, Maven and Cargo
+	$(MAKE) -C examples test
+
 lint: $(BUF) $(GOLANGCI_LINT) ## Run the linters and type checkers
 	$(BUF) lint
 	$(BUF) format --diff --exit-code
-	$(GOLANGCI_LINT) run
+	$(GOLANGCI_LINT) run --build-tags examples
 	@for part in $(PARTS); do $(MAKE) -C $$part lint; done
 	$(MAKE) -C packaging lint
 
@@ -41,8 +55,22 @@ generate: $(BUF) $(GENERATORS) ## Regenerate code from proto/
 	$(BUF) build --as-file-descriptor-set --exclude-imports --output service/decider.binpb
 	@for part in $(PARTS); do $(MAKE) -C $$part generate; done
 
-bench: build $(OPA) $(GHZ) ## Measure beside an empty gRPC server and OPA; needs Linux and h2load
+burst: build ## Fail thousands of calls at once in each client, with a core kept busy
+	@for client in $(CLIENTS); do $(MAKE) -C $$client burst; done
+
+batch: build ## Run a batch against a rate limit in each client, beside the SDKs' own backoff
+	@for client in $(CLIENTS); do $(MAKE) -C $$client batch; done
+
+bench: bench-server bench-proxy bench-clients ## Run the three benchmarks below; needs Linux
+
+bench-server: build $(OPA) $(GHZ) ## Measure beside an empty gRPC server and OPA; needs h2load
 	go run ./bench -opa $(OPA) -ghz $(GHZ) $(ARGS)
+
+bench-proxy: build ## Measure the proxy beside a bare one and two LLM gateways
+	$(MAKE) -C clients/proxy bench
+
+bench-clients: build ## Measure each client's questions a second, and what it adds to a success
+	@for client in $(CLIENTS); do $(MAKE) -C $$client bench; done
 
 load: $(GHZ) ## Send 100,000 calls to the decider of `make run`, and print their latency
 	$(GHZ) --insecure --call decider.v1.DeciderService/Decide --total 100000 $(ARGS) \
