@@ -253,6 +253,8 @@ idempotencyHeaders: [idempotency-key, x-idempotency-key]
 # The first group is the model. It leaves out a method, such as Gemini's ":generateContent", but not a tag or a
 # version, such as ":8b" or ":0".
 modelInPathPattern: /(?:models?|deployments)/([^/]+?)(?::[a-z]+(?:[A-Z][A-Za-z]*)|:predict)?(?:/|$)
+# These paths name no model, although they match that pattern: Azure AI serves OpenAI's paths under /models.
+pathWithNoModelPattern: /models/(chat/completions|completions|embeddings|images/\w+)/?$
 
 # A request body that refers to something that one account at the provider holds.
 stateShapes:
@@ -299,6 +301,7 @@ deciderHeaderPrefixes: [x-ratelimit-, ratelimit, anthropic-ratelimit-]
 # Where a request carries its key. A route's key goes in each of these that the request has, or else in the first
 # header. In `authorization` it follows "Bearer ".
 keyHeaders: [authorization, x-api-key, api-key, x-goog-api-key, xi-api-key, ocp-apim-subscription-key]
+otherKeySchemes: [token, key, api-key] # Deepgram's, fal's and Baseten's: a request that has one keeps it.
 keyQueryParameters: [key, api_key, api-key, apikey, access_token]
 
 # The caller's other credentials. They are dropped wherever its key is.
@@ -324,7 +327,10 @@ credentialHeaders:
 credentialQueryParameters: [token, sig, signature, subscription-key, x-amz-credential, x-amz-signature,
   x-amz-security-token]
 # Gateways name their own, so any header or query parameter whose lower-case name matches this is a credential too.
-credentialNamePattern: (^|[-_])(auth|authorization|api[-_]?key|token|secret|password|credentials?|session[-_]?key)$
+# A bare "-key" is not enough, since that of an idempotency key or a cache must stay.
+credentialNamePattern: "(^|[-_])(auth|authorization|token|secret|password|credentials?|jwt|jwt-assertion|\
+  (access|api|app|auth|client|functions|license|master|private|secret|session|subscription|virtual)[-_]?(key|token)|\
+  (org|organization|project|tenant|workspace|account)([-_]?id)?)$"
 
 # The stand-in decides when the decider cannot. Its waits start at the base delay and double.
 standInRetries: 2 # for a call that the decider has never answered

@@ -29,7 +29,7 @@ func newSeries(registry *metrics.Metrics) *series {
 		}, []string{"route", "status_code"}),
 		holds: prometheus.NewCounter(prometheus.CounterOpts{
 			Name: "decider_proxy_holds_total",
-			Help: "Attempts that had to wait in a line.",
+			Help: "Calls that had to wait in a line.",
 		}),
 		standInRetries: prometheus.NewCounter(prometheus.CounterOpts{
 			Name: "decider_proxy_stand_in_retries_total",
@@ -58,6 +58,10 @@ func (s *series) hooks() retrydecider.Hooks {
 				s.standInRetries.Inc()
 			}
 			callOf(ctx).startWaiting(&s.retrying)
+		},
+		// A retry goes through its line, and OnHeld runs only for a call's first wait there.
+		OnRetryStarted: func(ctx context.Context, _ retrydecider.Attempt, _ retrydecider.Decision) {
+			callOf(ctx).startWaiting(&s.held)
 		},
 		BeforeRequest: func(ctx context.Context, _ retrydecider.Attempt) error {
 			callOf(ctx).stopWaiting()

@@ -36,6 +36,7 @@ type Config struct {
 
 // Proxy is an [http.Handler] that sends each request to a provider, and retries it as
 // the decider says. It lets every caller in: put access rules before it.
+// To shut down, cancel the requests' contexts with the cause [retrydecider.ErrStopping].
 type Proxy struct {
 	decider   *retrydecider.Decider
 	reverse   httputil.ReverseProxy
@@ -86,6 +87,9 @@ func NewTransport() *http.Transport {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.DisableCompression = true // or it would add Accept-Encoding
 	transport.ExpectContinueTimeout = 0 // the body is at hand, so it is sent at once
+	// All calls share one HTTP/2 connection. If it dies silently, as when a laptop changes
+	// networks, only a ping keeps them and their retries from hanging on it for minutes.
+	transport.HTTP2 = &http.HTTP2Config{SendPingTimeout: 30 * time.Second}
 	transport.MaxIdleConns = 512
 	transport.MaxIdleConnsPerHost = 256
 	return transport

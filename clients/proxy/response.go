@@ -1,6 +1,7 @@
 package proxy
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"net"
@@ -35,6 +36,10 @@ func (p *Proxy) finishResponse(response *http.Response) error {
 
 // replyWithNoResponse answers a call that ended with no response of a provider's to hand on.
 func (p *Proxy) replyWithNoResponse(w http.ResponseWriter, r *http.Request, err error) {
+	if errors.Is(context.Cause(r.Context()), retrydecider.ErrStopping) {
+		p.Refuse(w, http.StatusServiceUnavailable, "shut down before the provider answered")
+		return
+	}
 	if r.Context().Err() != nil {
 		p.series.answered("", statusCallerLeft)
 		panic(http.ErrAbortHandler) // a caller that only half closed must not read an empty 200
@@ -59,7 +64,7 @@ func (p *Proxy) replyWithNoResponse(w http.ResponseWriter, r *http.Request, err 
 	writeError(w, status, message)
 }
 
-// Refuse answers a request that is not passed on.
+// Refuse answers a request with an error of the proxy's own.
 func (p *Proxy) Refuse(w http.ResponseWriter, status int, message string) {
 	p.series.answered("", status)
 	writeError(w, status, message)

@@ -2,6 +2,7 @@ package retrydecider
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -20,12 +21,26 @@ var (
 	ErrStreamFailed = errors.New("the stream's finish reason says that the provider had an internal error")
 )
 
-// maxHold bounds the time for which the start of a stream, or an error, is kept from the application.
-const maxHold = dialect.MaxHeldMs * time.Millisecond
+const (
+	// maxHold bounds the time for which the start of a stream, or an error, is kept from the application.
+	maxHold = dialect.MaxHeldMs * time.Millisecond
+	// minProxiedHold lets a quick error be found however little is left of a proxied call's time.
+	// A longer hold ends this much before that time does.
+	minProxiedHold = time.Second
+	// maxErrorBytes of an error are read ahead. That much is still there if the call ends with an earlier
+	// attempt's error, which may quote a long prompt.
+	maxErrorBytes = 1 << 20
+)
+
+// holding says for how long a 2xx is kept from the application.
+type holding struct {
+	wholeStream bool          // output does not end the hold
+	limit       time.Duration // if not 0, it shortens maxHold, and bounds the wait for a whole answer too
+}
 
 // checkResponse reads as much of a response as shows whether it is a failure. Either way the
 // application can still read the whole body. It returns the new body, or nil if nothing was read.
-func checkResponse(response *http.Response, request dialect.RequestInfo, wholeStream bool) (*checkedBody, *Failure) {
+func checkResponse(response *http.Response, request dialect.RequestInfo, hold holding) (*checkedBody, *Failure) {
 	if response.StatusCode >= http.StatusBadRequest {
 		return readError(response)
 	}
@@ -36,13 +51,11 @@ func checkResponse(response *http.Response, request dialect.RequestInfo, wholeSt
 	if check.Verdict() == dialect.Complete {
 		return nil, nil
 	}
-	if wholeStream {
+	if hold.wholeStream {
 		check.HoldWholeStream(MaxWholeStream)
 	}
 	body := newCheckedBody(response, check)
-	body.readAhead(
-		func() bool { return check.Verdict() == dialect.Hold },
-		func() bool { return check.IsStream() && !wholeStream })
+	body.awaitVerdict(hold)
 	body.isStream = check.IsStream()
 
 	switch {
@@ -52,9 +65,7 @@ func checkResponse(response *http.Response, request dialect.RequestInfo, wholeSt
 	case body.broken() != nil && !body.hasOutput:
 		return body, &Failure{Status: response.StatusCode, Header: response.Header, Err: body.err}
 	}
-	if body.isStream {
-		check.Release()
-	}
+	check.Release()
 	if body.isStream && check.Verdict() != dialect.Complete {
 		// With a length, a proxy's caller would take a cut stream for a whole one.
 		forgetLength(response)
@@ -65,7 +76,10 @@ func checkResponse(response *http.Response, request dialect.RequestInfo, wholeSt
 // readError reads the start of a response whose status is an error.
 func readError(response *http.Response) (*checkedBody, *Failure) {
 	body := newCheckedBody(response, nil)
-	body.readAhead(func() bool { return len(body.start) < dialect.MaxBodyBytes }, func() bool { return true })
+	timeUp := time.After(maxHold)
+	for body.canReadAhead() && body.size < maxErrorBytes {
+		body.takeBefore(timeUp)
+	}
 	failure := &Failure{Status: response.StatusCode, Header: response.Header, Err: body.broken()}
 	failure.Body, body.start = string(body.start), nil
 	return body, failure
@@ -82,7 +96,7 @@ type checkedBody struct {
 	io.ReadCloser
 	pieces  *pieceReader           // nil once there is nothing more to look at
 	check   *dialect.ResponseCheck // nil for an error's body
-	pending chan piece             // a read that outlasted maxHold
+	pending chan piece             // a read that outlasted the hold
 
 	held  bytes.Buffer // read, and not yet handed on
 	start []byte       // about the first 64 KiB, decompressed
@@ -105,27 +119,38 @@ func newCheckedBody(response *http.Response, check *dialect.ResponseCheck) *chec
 	return body
 }
 
-// readAhead reads while more says so. It stops after maxHold of the reads for which timed says so.
-func (b *checkedBody) readAhead(more, timed func() bool) {
+func (b *checkedBody) canReadAhead() bool { return b.pieces != nil && b.pending == nil }
+
+// awaitVerdict reads until the check stops holding the body, or the time is up.
+func (b *checkedBody) awaitVerdict(hold holding) {
+	began := time.Now()
 	var timeUp <-chan time.Time
-	for b.pieces != nil && more() {
-		if !timed() {
-			b.take(b.pieces.next())
+	for b.canReadAhead() && b.check.Verdict() == dialect.Hold {
+		if b.check.IsStream() && !hold.wholeStream {
+			if timeUp == nil {
+				timeUp = time.After(min(maxHold, cmp.Or(hold.limit, maxHold)))
+			}
+			b.takeBefore(timeUp)
 			continue
 		}
-		if timeUp == nil {
-			timeUp = time.After(maxHold)
-		}
-		// A Read has no timeout, so it runs on the side. Closing the body ends it.
-		pieces, read := b.pieces, make(chan piece, 1)
-		go func() { read <- pieces.next() }()
-		select {
-		case next := <-read:
-			b.take(next)
-		case <-timeUp:
-			b.pending = read
+		// A timer would cost each small answer a goroutine. Half of the limit is left for the next blank to arrive.
+		b.take(b.pieces.next())
+		if hold.limit != 0 && time.Since(began) > hold.limit/2 {
 			return
 		}
+	}
+}
+
+// takeBefore takes the next piece, or leaves its read pending once the time is up.
+func (b *checkedBody) takeBefore(timeUp <-chan time.Time) {
+	// A Read has no timeout, so it runs on the side. Closing the body ends it.
+	pieces, read := b.pieces, make(chan piece, 1)
+	go func() { read <- pieces.next() }()
+	select {
+	case next := <-read:
+		b.take(next)
+	case <-timeUp:
+		b.pending = read
 	}
 }
 

@@ -28,7 +28,7 @@ const (
 
 // check returns the failure in the response to an inference call.
 func check(response *http.Response) *Failure {
-	_, failure := checkResponse(response, dialect.RequestInfo{Inference: true}, false)
+	_, failure := checkResponse(response, dialect.RequestInfo{Inference: true}, holding{})
 	return failure
 }
 
@@ -95,7 +95,7 @@ func TestACompressedStreamStaysAStream(t *testing.T) {
 			response := respond(200, sse, reader)
 			defer response.Body.Close()
 			response.Header.Set("Content-Encoding", encoding)
-			body, failure := checkResponse(response, dialect.RequestInfo{Inference: true}, false)
+			body, failure := checkResponse(response, dialect.RequestInfo{Inference: true}, holding{})
 			if failure != nil || !body.hasOutput {
 				t.Errorf("%s: got %v, and no output", encoding, failure)
 			}

@@ -2,6 +2,7 @@ package retrydecider
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -27,6 +28,7 @@ type call struct {
 	// sdkTimeout says that the context's deadline is an SDK's limit on one of its own attempts.
 	sdkTimeout bool
 
+	wasHeld bool // in a line, before any attempt so far
 	history string
 	retried *deciderv1.ReportRequest // the retry under way, if the decider ordered it
 }
@@ -58,7 +60,7 @@ func (c *call) run(w work) (*Decision, error) {
 	keptFrom := -1 // the destination that gave the outcome that is kept
 	for c.Number = 1; ; c.Number++ {
 		if err := c.awaitTurn(decision); err != nil {
-			return nil, err
+			return c.interrupted(decision, err)
 		}
 		refusal := c.beforeRequest()
 		if refusal != nil && c.Number == 1 {
@@ -96,9 +98,23 @@ func (c *call) run(w work) (*Decision, error) {
 			return &decision, nil
 		}
 		if err := c.sleep(decision); err != nil {
-			return nil, err
+			return c.interrupted(decision, err)
 		}
 	}
+}
+
+// ErrStopping is a cause with which to cancel a call's context, for a program that is shutting down. A call that
+// is waiting to retry then ends with the provider's error, as one that ran out of time does.
+var ErrStopping = errors.New("the program is stopping")
+
+// interrupted gives the result of a call whose context ended during a wait. previous is the latest decision, if any.
+func (c *call) interrupted(previous Decision, err error) (*Decision, error) {
+	if !previous.Retry() || !errors.Is(context.Cause(c.ctx), ErrStopping) {
+		return nil, err
+	}
+	decision := refuse(previous, deciderv1.Reason_REASON_DEADLINE, "shut down while the call waited to retry")
+	decision.CallerMayRetry = true
+	return &decision, nil
 }
 
 // waitDeadline returns when the call's waits must be over, or zero if there is no limit.
@@ -167,7 +183,10 @@ func (c *call) moveTo(index int) {
 func (c *call) held(destination int) {
 	c.moveTo(destination)
 	c.logWait("held in line, since the provider is refusing calls")
-	c.onHeld()
+	if !c.wasHeld {
+		c.wasHeld = true
+		c.onHeld()
+	}
 }
 
 func (c *call) succeeded() {

@@ -52,7 +52,7 @@ func replaceCredentials(request *http.Request, key string) {
 			continue
 		}
 		if key != "" && slices.Contains(dialect.KeyHeaders, strings.ToLower(name)) {
-			request.Header[name] = []string{keyHeaderValue(name, key)}
+			request.Header[name] = []string{keyHeaderValue(name, request.Header.Get(name), key)}
 			placed = true
 		} else {
 			delete(request.Header, name)
@@ -75,7 +75,7 @@ func replaceCredentials(request *http.Request, key string) {
 
 	if key != "" && !placed {
 		name := usualKeyHeader(request)
-		request.Header.Set(name, keyHeaderValue(name, key))
+		request.Header.Set(name, keyHeaderValue(name, "", key))
 	}
 }
 
@@ -90,11 +90,40 @@ func usualKeyHeader(request *http.Request) string {
 	return "Authorization"
 }
 
-func keyHeaderValue(name, key string) string {
-	if strings.EqualFold(name, "Authorization") {
-		return "Bearer " + key
+// keyHeaderValue returns a header's value with a new key. old is the value that the request had.
+func keyHeaderValue(name, old, key string) string {
+	if !strings.EqualFold(name, "Authorization") {
+		return key
 	}
-	return key
+	scheme, _, _ := strings.Cut(old, " ")
+	if !slices.Contains(dialect.OtherKeySchemes, strings.ToLower(scheme)) {
+		scheme = "Bearer"
+	}
+	return scheme + " " + key
+}
+
+// minKeyBytes tells a key from a placeholder, such as "none", whose letters may be part of an error's wording.
+const minKeyBytes = 16
+
+// withoutKeys hides the request's keys and the route's in an error's body, since some providers quote a refused key.
+func withoutKeys(body string, request *http.Request, routeKey string) string {
+	keys := []string{routeKey}
+	for name, values := range request.Header {
+		if isCredentialHeader(name) {
+			keys = append(keys, strings.Fields(strings.Join(values, " "))...)
+		}
+	}
+	for name, values := range request.URL.Query() {
+		if dialect.IsCredentialParameter(name) {
+			keys = append(keys, values...)
+		}
+	}
+	for _, key := range keys {
+		if len(key) >= minKeyBytes {
+			body = strings.ReplaceAll(body, key, "***")
+		}
+	}
+	return body
 }
 
 func splitQuery(query string) []string {

@@ -1,12 +1,11 @@
 package retrydecider
 
 import (
-	"cmp"
-	"context"
 	"io"
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/retry-decider/decider/clients/go/internal/dialect"
 )
@@ -15,7 +14,8 @@ import (
 type exchange struct {
 	*call
 	request   *http.Request
-	firstBody io.ReadCloser // until the first attempt takes it
+	jsonBody  []byte        // what each attempt sends, if the body is a JSON object
+	firstBody io.ReadCloser // any other body, until the first attempt takes it
 	info      dialect.RequestInfo
 	send      sendFunc
 
@@ -28,53 +28,62 @@ type exchange struct {
 	latestError  outcome // the latest response with an error of the provider's
 }
 
-// outcome is what one attempt gave: a response or an error.
-type outcome struct {
-	response *http.Response
-	body     *checkedBody // the response's, if it was read ahead
-	err      error
-	route    string
-}
-
 func (d *Decider) roundTrip(request *http.Request, send sendFunc) (*http.Response, error) {
 	e := &exchange{call: d.newCall(request.Context()), request: request, send: send}
-	defer func() {
-		if e.firstBody != nil {
-			_ = e.firstBody.Close() // a RoundTripper must, even if it sends nothing
-		}
-	}()
+	defer e.closeFirstBody()
+	inner := innerOf(e.ctx)
+	if inner != nil {
+		inner.ended.Store(nil)
+	}
+	sendsOnce := inner != nil && inner.sendsOnce
+	if sendsOnce {
+		e.Routes = nil
+	}
 	if err := e.prepare(); err != nil {
 		return nil, err
 	}
-	decision, err := e.run(e)
-	inner := innerOf(e.ctx)
-	if inner != nil {
-		inner.gaveUp.Store(nil)
+	if sendsOnce {
+		return e.sendForOuterRetry(inner)
 	}
+	decision, err := e.run(e)
 	switch {
 	case err != nil:
 		return nil, err
 	case decision != nil:
 		return e.giveUp(*decision)
-	case inner != nil && e.latest.body != nil && e.latest.body.isStream:
-		inner.streamed.Store(true)
 	}
 	return e.latest.response, nil
+}
+
+// sendForOuterRetry makes one attempt, and leaves its failure to the Retry around the request.
+func (e *exchange) sendForOuterRetry(inner *innerLayer) (*http.Response, error) {
+	e.Number = 1
+	failure := e.attempt()
+	if failure == nil {
+		return e.latest.response, nil
+	}
+	// The decider must not take the header that is set below for the provider's.
+	failure.Header = failure.Header.Clone()
+	inner.ended.Store(&innerEnd{failure: failure, nonIdempotent: e.NonIdempotent})
+	if e.latest.response != nil {
+		e.latest.makeAnError()
+		e.latest.response.Header.Set(shouldRetryHeader, "false")
+	}
+	return e.latest.response, e.latest.err
 }
 
 func (e *exchange) prepare() error {
 	request := e.request
 	e.oneShot = request.Body != nil && request.Body != http.NoBody && request.GetBody == nil
-	body, err := e.readJSONBody()
-	if err != nil {
+	if err := e.readJSONBody(); err != nil {
 		return err
 	}
 	if err := CheckRoutes(e.Routes); err != nil {
 		return err
 	}
-	e.info = dialect.DescribeRequest(request.Method, request.URL.EscapedPath(), request.Header, body)
+	e.info = dialect.DescribeRequest(request.Method, request.URL.EscapedPath(), request.Header, e.jsonBody)
 	e.NonIdempotent = e.NonIdempotent || (!e.info.SafeToReplay && !e.Idempotent)
-	e.findDestinations(body)
+	e.findDestinations()
 	e.sdkTimeout = hasSDKTimeout(request)
 	if !e.sdkTimeout && !e.Proxied {
 		e.warnOfSDKRetries(request)
@@ -89,6 +98,29 @@ func (e *exchange) attempt() *Failure {
 		e.latest.err = err
 		return &Failure{Err: err}
 	}
+	e.adopt(response)
+	e.latest.response = response
+
+	var failure *Failure
+	if response.StatusCode/100 == 3 && e.isAtAnotherOrigin() {
+		// The application would follow this redirect with its own credentials.
+		e.latest.body, failure = readError(response)
+	} else {
+		e.latest.body, failure = checkResponse(response, e.info, e.holding())
+	}
+	if failure == nil {
+		e.noteAnswer()
+		return nil
+	}
+	failure.Body = withoutKeys(failure.Body, e.request, e.Route.Key)
+	if !e.latest.isCut() {
+		e.latestError = e.latest
+	}
+	return failure
+}
+
+// adopt makes an attempt's response fit to be the response to the application's own request.
+func (e *exchange) adopt(response *http.Response) {
 	// A stub may leave these out, and http.Client puts up with that.
 	if response.Header == nil {
 		response.Header = http.Header{}
@@ -102,22 +134,18 @@ func (e *exchange) attempt() *Failure {
 	} else if e.Proxied {
 		response.Header.Del(RouteHeader)
 	}
+	if e.isAtAnotherOrigin() {
+		response.Header.Del("Set-Cookie") // The application would send it to the first route's origin.
+	}
+}
 
-	var failure *Failure
-	e.latest.response = response
-	if response.StatusCode/100 == 3 && e.isAtAnotherOrigin() {
-		// The application would follow this redirect with its own credentials.
-		e.latest.body, failure = readError(response)
-	} else {
-		e.latest.body, failure = checkResponse(response, e.info, e.WholeStreams)
+// holding says how long a response may be kept from the application while it shows neither output nor an error.
+func (e *exchange) holding() holding {
+	if !e.Proxied || e.WaitLimit == 0 || e.WholeStreams {
+		return holding{wholeStream: e.WholeStreams}
 	}
-	switch {
-	case failure == nil:
-		e.rememberAnswer()
-	case !e.latest.isCut():
-		e.latestError = e.latest
-	}
-	return failure
+	// A proxy's caller times the silence, and without the proxy the pings or blanks would have reached it.
+	return holding{limit: max(time.Until(e.waitDeadline())-minProxiedHold, minProxiedHold)}
 }
 
 func (e *exchange) sendOnce() (*http.Response, error) {
@@ -131,81 +159,20 @@ func (e *exchange) sendOnce() (*http.Response, error) {
 	return e.send(request)
 }
 
-// rememberAnswer notes which account holds an answer that a later call may continue.
-func (e *exchange) rememberAnswer() {
+// noteAnswer tells a Retry around the request that a stream has begun, and notes
+// which account holds an answer that a later call may continue.
+func (e *exchange) noteAnswer() {
+	if e.latest.body == nil {
+		return
+	}
+	if inner := innerOf(e.ctx); inner != nil && e.latest.body.isStream {
+		inner.streamed.Store(true)
+	}
 	isFirstRoute := !e.canMove || e.Route.Name == e.Routes[0].Name
-	if isFirstRoute || e.latest.body == nil || !strings.HasSuffix(e.pathSuffix, "/responses") {
+	if isFirstRoute || !strings.HasSuffix(e.pathSuffix, "/responses") {
 		return
 	}
 	for _, id := range answerIDs(e.latest.body.start) {
 		e.answers.remember(id, e.destinations[e.current].account)
 	}
-}
-
-func (e *exchange) keep() { e.kept = e.latest }
-
-func (e *exchange) release() {
-	if e.latest.body != nil {
-		e.latest.body.keepOnlyHeld(e.latest.response)
-		e.latest.response.Request = e.request // This lets go of the attempt's copy.
-	}
-}
-
-// isCut reports whether the outcome is a 2xx that broke off before it showed an answer or an error.
-func (o outcome) isCut() bool {
-	if o.response == nil || o.response.StatusCode >= http.StatusBadRequest {
-		return false
-	}
-	return o.body.broken() != nil && o.body.errorData == ""
-}
-
-// giveUp returns the outcome that was kept, with the decision that ended the call.
-func (e *exchange) giveUp(decision Decision) (*http.Response, error) {
-	kept := e.kept
-	if e.Proxied {
-		kept = e.outcomeForProxy()
-	}
-	if kept.response == nil {
-		return nil, &decidedError{kept.err, decision, kept.route}
-	}
-
-	response := kept.response
-	if inner := innerOf(e.ctx); inner != nil && response.StatusCode < http.StatusBadRequest {
-		inner.gaveUp.Store(&decision)
-	}
-	if response.StatusCode < http.StatusBadRequest && !kept.isCut() {
-		// An SDK would make an empty success of the error.
-		response.StatusCode, response.Status = http.StatusBadGateway, "502 Bad Gateway"
-		if kept.body.isStream {
-			kept.body.keepOnlyErrorData(response)
-		}
-	}
-	if kept.body.broken() != nil {
-		kept.body.err = &decidedError{kept.body.err, decision, kept.route} // which an SDK returns with no response
-	}
-	if !decision.CallerMayRetry {
-		response.Header.Set(shouldRetryHeader, "false")
-	}
-	withDecision := context.WithValue(e.ctx, decisionKey{}, decision)
-	response.Request = cmp.Or(response.Request, e.request).WithContext(withDecision)
-	return response, nil
-}
-
-// outcomeForProxy returns a whole response of the provider's or else an error, since a
-// proxy cannot hand on the error of a read.
-func (e *exchange) outcomeForProxy() outcome {
-	kept := e.kept
-	if kept.isCut() {
-		_ = kept.response.Body.Close()
-		kept = outcome{err: kept.body.broken(), route: kept.route}
-	}
-	// An earlier refusal would wrongly tell the caller of a non-idempotent call that the work never began.
-	if kept.response == nil && e.latestError.response != nil && !e.NonIdempotent {
-		kept = e.latestError
-	}
-	if kept.response != nil && kept.body.broken() != nil {
-		kept.body.err = nil
-		kept.body.keepOnlyHeld(kept.response)
-	}
-	return kept
 }

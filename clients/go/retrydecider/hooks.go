@@ -5,8 +5,8 @@ import "context"
 // Hooks follow a call. They run on the caller's goroutine, and any may be nil.
 // A panic in one is logged, and the call goes on.
 type Hooks struct {
-	// OnHeld runs when an attempt has to wait in line, because the provider is refusing
-	// calls like it. BeforeRequest follows when the wait is over.
+	// OnHeld runs the first time that a call has to wait in line, because the provider is
+	// refusing calls like it. BeforeRequest follows when the wait is over.
 	OnHeld func(context.Context, Attempt)
 	// BeforeRequest runs before each attempt. An error stops the call: the
 	// application gets that error or, before a retry, the provider's last one.

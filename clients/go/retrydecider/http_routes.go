@@ -10,7 +10,7 @@ import (
 )
 
 // findDestinations works out where the request may go. Its routes have been checked.
-func (e *exchange) findDestinations(body []byte) {
+func (e *exchange) findDestinations() {
 	own := destination{provider: cmp.Or(e.Provider, e.request.URL.Hostname()), callersKey: true}
 	own.origin, own.model = originOf(e.request.URL), cmp.Or(e.Model, e.info.Model)
 	if e.info.Inference {
@@ -25,15 +25,15 @@ func (e *exchange) findDestinations(body []byte) {
 	// A compressed body cannot be searched for the state that would tie the call to its account.
 	e.canMove = e.info.Inference && !e.oneShot && e.request.Header.Get("Content-Encoding") == ""
 	// An embedding keeps its model on every route, the first too, since another model's vectors would not compare.
-	e.modelIsSwappable = e.canMove && !e.info.Embedding && namesModel(e.pathSuffix, body)
+	e.modelIsSwappable = e.canMove && !e.info.Embedding && namesModel(e.pathSuffix, e.jsonBody)
 	for i, route := range e.Routes {
 		d := e.destinationOf(route, own)
 		if i == 0 || e.mayMoveTo(route) {
 			e.destinations = append(e.destinations, d)
 		}
 	}
-	if dialect.RefersToState(body) {
-		holder := e.stateHolder(body)
+	if dialect.RefersToState(e.jsonBody) {
+		holder := e.stateHolder()
 		e.destinations = slices.DeleteFunc(e.destinations, func(d destination) bool { return d.account != holder })
 	}
 }
@@ -43,7 +43,12 @@ func (e *exchange) findFirstBase() bool {
 	if len(e.Routes) == 0 {
 		return false
 	}
-	e.firstBase = &url.URL{Scheme: e.request.URL.Scheme, Host: e.request.URL.Host}
+	// The keys are for the origin that the application asked for, and not for one that it was redirected to.
+	original := e.request
+	for original.Response != nil && original.Response.Request != nil {
+		original = original.Response.Request
+	}
+	e.firstBase = &url.URL{Scheme: original.URL.Scheme, Host: original.URL.Host}
 	if e.Routes[0].URL != "" {
 		e.firstBase, _ = ParseBaseURL(e.Routes[0].URL)
 	}
@@ -88,8 +93,8 @@ func (e *exchange) mayMoveTo(route Route) bool {
 
 // stateHolder returns the account that holds what the request refers to. That is the first
 // route's, unless the request continues an answer that another of its routes gave.
-func (e *exchange) stateHolder(body []byte) account {
-	for _, id := range referredIDs(body) {
+func (e *exchange) stateHolder() account {
+	for _, id := range referredIDs(e.jsonBody) {
 		holder, remembered := e.answers.accountOf(id)
 		if remembered && slices.ContainsFunc(e.destinations, func(d destination) bool { return d.account == holder }) {
 			return holder

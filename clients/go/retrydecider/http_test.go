@@ -185,3 +185,78 @@ func TestASlowReaderIsNoStall(t *testing.T) {
 		}
 	})
 }
+
+func TestAProxysCallerHearsOfASlowAnswerBeforeItsTimeIsUp(t *testing.T) {
+	const limit = 8 * time.Second
+	for contentType, parts := range map[string][2]string{
+		sse:                {": ping\n\n", textEvent + "data: [DONE]\n\n"},
+		"application/json": {"\n", `{"text":"Hello"}`},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			reader, writer := io.Pipe()
+			go func() {
+				for range 20 {
+					fmt.Fprint(writer, parts[0])
+					time.Sleep(time.Second)
+				}
+				fmt.Fprint(writer, parts[1])
+				writer.Close()
+			}()
+			start := time.Now()
+			request := post().WithContext(WithOptions(t.Context(), Options{Proxied: true, WaitLimit: limit}))
+			response, err := inProcess(t, Hooks{}).Middleware(request, func(*http.Request) (*http.Response, error) {
+				return respond(200, contentType, reader), nil
+			})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer response.Body.Close()
+			if time.Since(start) >= limit {
+				t.Errorf("%s was held for %v", contentType, time.Since(start))
+			}
+			body, err := io.ReadAll(response.Body)
+			if string(body) != strings.Repeat(parts[0], 20)+parts[1] || err != nil {
+				t.Errorf("got %q, %v", body, err)
+			}
+		})
+	}
+}
+
+func TestARetrySendsTheBodyThatAnOuterMiddlewareLeft(t *testing.T) {
+	const redacted = `{"prompt":"[redacted]"}`
+	request := post() // Its GetBody still gives the old body.
+	request.Body, request.ContentLength = io.NopCloser(strings.NewReader(redacted)), int64(len(redacted))
+	var sent []string
+	response, err := inProcess(t, Hooks{}).Middleware(request, func(r *http.Request) (*http.Response, error) {
+		body, _ := io.ReadAll(r.Body)
+		sent = append(sent, string(body))
+		return respond(500, "text/plain", http.NoBody), nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if strings.Join(sent, "") != strings.Repeat(redacted, 3) {
+		t.Errorf("it sent %q", sent)
+	}
+}
+
+func TestAKeyThatAnErrorQuotesIsNotForTheDecider(t *testing.T) {
+	const quoted = "bad key: sk-in-a-header-0123, sk-in-the-query-0123, sk-of-the-route-0123, none"
+	var told string
+	d := inProcess(t, Hooks{OnError: func(_ context.Context, _ Attempt, failure *Failure) { told = failure.Body }})
+	routes := []Route{{Name: "main", Key: "sk-of-the-route-0123"}}
+	request := post().WithContext(WithOptions(t.Context(), Options{Routes: routes}))
+	request.Header = http.Header{"Authorization": {"Bearer sk-in-a-header-0123"}, "X-Api-Key": {"none"}}
+	request.URL.RawQuery = "key=sk-in-the-query-0123"
+	response, err := d.Middleware(request, func(*http.Request) (*http.Response, error) {
+		return respond(401, "text/plain", strings.NewReader(quoted)), nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer response.Body.Close()
+	if body, _ := io.ReadAll(response.Body); string(body) != quoted || told != "bad key: ***, ***, ***, none" {
+		t.Errorf("the application got %q, and the decider %q", body, told)
+	}
+}

@@ -72,6 +72,32 @@ func TestHeldCallsAreVisibleAndGoOldestFirstWithAllTheirRetries(t *testing.T) {
 	})
 }
 
+func TestOnHeldRunsOnceForACall(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log bytes.Buffer
+		var held atomic.Int32
+		d := newClient(t, Config{
+			Policy: loadPolicy(t, linedPolicy),
+			Logger: slog.New(slog.NewTextHandler(&log, nil)),
+			Hooks:  Hooks{OnHeld: func(context.Context, Attempt) { held.Add(1) }},
+		})
+		const count = 3
+		var calls sync.WaitGroup
+		for range count {
+			calls.Go(func() {
+				sendThrough(t.Context(), d, "m", func(*http.Request) (*http.Response, error) {
+					return refusal("10"), nil
+				})
+			})
+			time.Sleep(time.Second)
+		}
+		calls.Wait()
+		if waits := strings.Count(log.String(), "held in line"); held.Load() > count || waits <= count {
+			t.Errorf("the hook ran %d times for %d waits of %d calls", held.Load(), waits, count)
+		}
+	})
+}
+
 func TestLinesAreBoundedAndDroppedWhenIdle(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := newClient(t, Config{Policy: loadPolicy(t, linedPolicy)})

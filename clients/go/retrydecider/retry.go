@@ -13,6 +13,9 @@ import (
 // With [Options.Routes], fn must send each attempt to its [Attempt.Route], and a fail
 // returns the most useful of the routes' errors. Calls that have routes or a
 // Provider wait together in line while the provider refuses them.
+//
+// If the routes come from [WithOptions], a request that fn makes through the middleware or the
+// transport is sent once and as it is, so that Retry can move the call.
 func Retry[T any](ctx context.Context, d *Decider, fn func(context.Context, *Attempt) (T, error)) (T, error) {
 	f := &function[T]{call: d.newCall(ctx), fn: fn}
 	if err := CheckRoutes(f.Routes); err != nil {
@@ -21,6 +24,7 @@ func Retry[T any](ctx context.Context, d *Decider, fn func(context.Context, *Att
 	f.destinations = functionDestinations(f.Options)
 	f.canMove = len(f.Routes) > 0
 	f.usesLines = f.canMove || f.Provider != ""
+	f.inner.sendsOnce = len(optionsOf(ctx).Routes) > 0
 
 	decision, err := f.run(f)
 	if decision != nil {
@@ -44,6 +48,7 @@ type returned[T any] struct {
 }
 
 func (f *function[T]) attempt() *Failure {
+	f.inner.ended.Store(nil)
 	value, err := f.fn(context.WithValue(f.ctx, innerKey{}, &f.inner), &f.Attempt)
 	f.latest = returned[T]{value, err, f.Route.Name}
 	if err == nil {
@@ -52,10 +57,15 @@ func (f *function[T]) attempt() *Failure {
 	if response := responseOf(err); response != nil && response.Request != nil { //nolint:bodyclose // it is the error's
 		f.warnOfSDKRetries(response.Request)
 	}
-	if decision := f.inner.gaveUp.Load(); decision != nil {
-		f.latest.err = &decidedError{err, *decision, f.Route.Name}
-	}
 	f.OutputStarted = f.OutputStarted || f.inner.streamed.Load()
+	switch ended := f.inner.ended.Load(); {
+	case ended == nil:
+	case ended.decision != nil:
+		f.latest.err = &decidedError{err, *ended.decision, f.Route.Name}
+	default:
+		f.NonIdempotent = f.NonIdempotent || ended.nonIdempotent
+		return ended.failure
+	}
 	return new(FailureOf(f.latest.err, f.Number))
 }
 
@@ -63,11 +73,18 @@ func (f *function[T]) keep() { f.kept = f.latest }
 
 func (f *function[T]) release() {}
 
-// innerLayer is what the HTTP layer tells a Retry around it, through the context.
+// innerLayer is what a Retry and the HTTP layer inside it tell each other, through the context.
 type innerLayer struct {
-	streamed atomic.Bool // it has handed on a stream
-	// gaveUp is set if its latest call failed behind a 2xx status. The SDK's error may then hold no response.
-	gaveUp atomic.Pointer[Decision]
+	sendsOnce bool                     // the Retry has routes of its own, and so makes all the retries
+	streamed  atomic.Bool              // the HTTP layer has handed on a stream
+	ended     atomic.Pointer[innerEnd] // how its latest call failed, if the function's error may not show that
+}
+
+// innerEnd has either the decision that gave up a failure behind a 2xx status, or the failure of a call sent once.
+type innerEnd struct {
+	decision      *Decision
+	failure       *Failure
+	nonIdempotent bool
 }
 
 type innerKey struct{}

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/http"
 	"net/url"
 	"reflect"
 	"strings"
 	"testing"
 
+	"github.com/retry-decider/decider/clients/conformance/provider"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
 )
 
@@ -58,5 +60,45 @@ func TestDescribe(t *testing.T) {
 	const start, end = `*url.Error: Post "https://host/v1": EOF`, "caused by *errors.errorString: ?"
 	if !strings.HasPrefix(got, start) || !strings.HasSuffix(got, end) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestRetryWithRoutesHasTheHTTPLayerSendOnce(t *testing.T) {
+	routes := []Route{{Name: "gpt", Provider: "openai"}, {Name: "claude", Provider: "anthropic", Key: "claude's"}}
+	for _, c := range []struct {
+		name, path string
+		reply      provider.Reply
+		want       string
+	}{
+		{"an empty account", chatPath, noCredit, "gpt claude"},
+		{"an error inside a 200", chatPath, provider.Reply{Body: noCredit.Body}, "gpt claude"},
+		{"an outage", chatPath, provider.Reply{Status: 503}, "gpt gpt claude"},
+		{"a bad request", chatPath, provider.Reply{Status: 400}, "gpt"},
+		{"a call that may have created something", "/v1/batches", provider.Reply{Status: 500}, "gpt"},
+	} {
+		r := withRoutes(t, allRoutes, c.reply)
+		var tried []string
+		ctx := WithOptions(t.Context(), Options{Routes: routes})
+		_, err := Retry(ctx, r.decider, func(ctx context.Context, a *Attempt) (int, error) {
+			tried = append(tried, a.Route.Name)
+			if a.Route.Name == "claude" {
+				return 0, nil
+			}
+			request, _ := http.NewRequestWithContext(ctx, "POST", r.URL+c.path, strings.NewReader(`{"model":"m"}`))
+			response, err := r.decider.Middleware(request, http.DefaultTransport.RoundTrip)
+			if err != nil {
+				return 0, err
+			}
+			defer response.Body.Close()
+			if response.StatusCode < 400 || response.Header.Get(shouldRetryHeader) != "false" {
+				t.Errorf("%s: the SDK got %v", c.name, response)
+			}
+			return 0, errors.New("an error that keeps nothing of the response")
+		})
+		moved := strings.HasSuffix(c.want, "claude")
+		wantKeys := strings.TrimSpace(strings.Repeat("none ", strings.Count(c.want, "gpt")))
+		if strings.Join(tried, " ") != c.want || r.keys() != wantKeys || (err == nil) != moved {
+			t.Errorf("%s: it tried %v, sent the keys %q and returned %v", c.name, tried, r.keys(), err)
+		}
 	}
 }

@@ -26,7 +26,8 @@ type Route struct {
 	Name string
 	// URL is the base URL. It replaces the first route's at the start of a request's URL, and a request
 	// that does not start with that one uses no routes. The first route's default is the request's
-	// origin, and the others' default is the first route's.
+	// origin, whichever that is, so set it if the Decider serves more than one provider.
+	// The others' default is the first route's.
 	URL string
 	// Key replaces all of the request's own credentials. With no Key, a route on the
 	// first route's origin gets the request's, and any other route gets none.

@@ -79,8 +79,11 @@ var (
 )
 
 func TestNoCredentialOfTheCallersLeavesItsAccount(t *testing.T) {
-	header := http.Header{"X-Trace": {"kept"}}
-	unlisted := []string{"x-acme-token", "x-auth", "x-client-secret"}
+	header := http.Header{"Idempotency-Key": {"kept"}}
+	unlisted := []string{
+		"x-acme-token", "x-auth", "x-client-secret", "x-functions-key", "x-auth-key", "accesstoken", "x-jwt",
+		"x-org-id", "x-acme-organization", "x-project-id", "x-goog-quota-project",
+	}
 	for _, name := range slices.Concat(dialect.KeyHeaders, dialect.CredentialHeaders, unlisted) {
 		header.Set(name, "mine")
 	}
@@ -96,7 +99,8 @@ func TestNoCredentialOfTheCallersLeavesItsAccount(t *testing.T) {
 		if RouteOf(&response) != next.Name || sent[0].Query != query[1:] || sent[0].Headers["cookie"] != "mine" {
 			t.Fatalf("%s: the first route got %v", next, sent[0])
 		}
-		keptTheRest := strings.HasPrefix(sent[1].Query, "api-version=1") && sent[1].Headers["x-trace"] == "kept"
+		keptTheRest := strings.HasPrefix(sent[1].Query, "api-version=1") &&
+			sent[1].Headers["idempotency-key"] == "kept"
 		if strings.Contains(fmt.Sprint(sent[1]), "mine") || !keptTheRest {
 			t.Errorf("%s got %v", next, sent[1])
 		}
@@ -124,6 +128,7 @@ func TestARoutesKeyGoesWhereTheDialectTakesIt(t *testing.T) {
 		want   string
 	}{
 		{chatPath, http.Header{}, "authorization:Bearer spare"},
+		{"/v1/speak", http.Header{"Authorization": {"Token mine"}}, "authorization:Token spare"},
 		{chatPath, http.Header{"Api-Key": {"mine"}}, "api-key:spare"},
 		{"/v1/messages", http.Header{"X-Api-Key": {"mine"}}, "x-api-key:spare"},
 		{"/v1/messages", http.Header{"Anthropic-Version": {"1"}}, "x-api-key:spare"},
@@ -161,6 +166,47 @@ func TestAnotherOriginsRedirectIsNotFollowedWithTheCallersKey(t *testing.T) {
 	response, _ := r.post(chatPath, `{"model":"m"}`, nil)
 	if _, failed := DecisionOf(&response); !failed || response.StatusCode < 400 || elsewhere.keys() != "" {
 		t.Errorf("got %s, and the redirect's target got the keys %q", response.Status, elsewhere.keys())
+	}
+}
+
+func TestTheTargetOfARedirectGetsNoRoutesKey(t *testing.T) {
+	mock := provider.Start()
+	defer mock.Close()
+	target := mock.Script(success)
+	location := strings.Replace(target.URL, mock.URL, mock.SecondURL, 1) + chatPath
+	script := mock.Script(provider.Reply{Status: 307, Headers: map[string]string{"location": location}})
+	d := newClient(t, Config{Policy: decide.Builtin(), Defaults: Options{Routes: []Route{spareRoute}}})
+	(&routed{script, t, d}).post(chatPath, `{"model":"m"}`, http.Header{})
+	if first, second := (&routed{Script: script}).keys(), (&routed{Script: target}).keys(); first+second != "sparenone" {
+		t.Errorf("the first origin got %q, and the second %q", first, second)
+	}
+}
+
+func TestAnotherOriginsCookieDoesNotReachTheApplication(t *testing.T) {
+	withCookie := provider.Reply{Headers: map[string]string{"set-cookie": "session=1"}}
+	for next, want := range map[Route]string{spareRoute: "session=1", otherRoute: ""} {
+		response, _ := withRoutes(t, []Route{mainRoute, next}, noCredit, withCookie).post(chatPath, `{"model":"m"}`, nil)
+		if got := response.Header.Get("Set-Cookie"); got != want || RouteOf(&response) != next.Name {
+			t.Errorf("%s set the cookie %q", RouteOf(&response), got)
+		}
+	}
+}
+
+func TestAPathThatOnlyLooksLikeAModelsIsKept(t *testing.T) {
+	const azure = "/models/chat/completions"
+	r := withRoutes(t, []Route{mainRoute, otherRoute}, noCredit, success)
+	r.post(azure, `{"model":"m"}`, nil)
+	if sent := r.Requests()[1]; !strings.HasSuffix(sent.Path, azure) || sent.Body != `{"model":"big"}` {
+		t.Errorf("got %v", sent)
+	}
+}
+
+func TestAnEarlierRoutesLongErrorIsHandedOnWhole(t *testing.T) {
+	long := noCredit
+	long.Body = `{"error":{"code":"insufficient_quota"},"prompt":"` + strings.Repeat("a", 300_000) + `"}`
+	r := withRoutes(t, []Route{mainRoute, spareRoute}, long, provider.Reply{Error: "auth"})
+	if _, body := r.post(chatPath, `{"model":"m"}`, nil); body != long.Body || r.keys() != "mine spare" {
+		t.Errorf("got %d of %d bytes, after %s", len(body), len(long.Body), r.keys())
 	}
 }
 
@@ -339,10 +385,12 @@ func FuzzSwapModelInBody(f *testing.F) {
 			return
 		}
 		request, _ := http.NewRequest("POST", "http://provider.test", strings.NewReader(original))
-		err := errors.Join(swapModelInBody(request, model), swapModelInBody(request, "m"))
+		swapModelInBody(request, []byte(original), model)
+		swapped, _ := io.ReadAll(request.Body)
+		swapModelInBody(request, swapped, "m")
 		body, _ := io.ReadAll(request.Body)
-		if strings.Count(original, `"model":"`) == 1 && (err != nil || string(body) != original) {
-			t.Errorf("got %q, %v", body, err)
+		if strings.Count(original, `"model":"`) == 1 && string(body) != original {
+			t.Errorf("got %q", body)
 		}
 	})
 }

@@ -220,6 +220,9 @@ export const IDEMPOTENCY_HEADERS: readonly string[] = [
 export const MODEL_IN_PATH_PATTERN = "/(?:models?|deployments)/([^/]+?)(?::[a-z]+(?:[A-Z][A-Za-z]*)|:predict)?(?:/|$)";
 
 // prettier-ignore
+export const PATH_WITH_NO_MODEL_PATTERN = "/models/(chat/completions|completions|embeddings|images/\\w+)/?$";
+
+// prettier-ignore
 export const STATE_SHAPES: readonly Shape[] = [
   [{ path: ["previous_response_id"], test: "filled", values: [] }],
   [{ path: ["previous_interaction_id"], test: "filled", values: [] }],
@@ -279,6 +282,13 @@ export const KEY_HEADERS: readonly string[] = [
 ];
 
 // prettier-ignore
+export const OTHER_KEY_SCHEMES: readonly string[] = [
+  "token",
+  "key",
+  "api-key",
+];
+
+// prettier-ignore
 export const KEY_QUERY_PARAMETERS: readonly string[] = [
   "key",
   "api_key",
@@ -321,7 +331,7 @@ export const CREDENTIAL_QUERY_PARAMETERS: readonly string[] = [
 ];
 
 // prettier-ignore
-export const CREDENTIAL_NAME_PATTERN = "(^|[-_])(auth|authorization|api[-_]?key|token|secret|password|credentials?|session[-_]?key)$";
+export const CREDENTIAL_NAME_PATTERN = "(^|[-_])(auth|authorization|token|secret|password|credentials?|jwt|jwt-assertion|(access|api|app|auth|client|functions|license|master|private|secret|session|subscription|virtual)[-_]?(key|token)|(org|organization|project|tenant|workspace|account)([-_]?id)?)$";
 
 // prettier-ignore
 export const STAND_IN_RETRIES = 2;

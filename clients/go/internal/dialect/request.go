@@ -17,14 +17,13 @@ var (
 	embeddingPath     = anyOf(EmbeddingPaths)
 	transcriptionPath = anyOf(TranscriptionPaths)
 	asyncPath         = regexp.MustCompile(AsyncPathPattern)
+	modelInPath       = regexp.MustCompile(ModelInPathPattern)
+	pathWithNoModel   = regexp.MustCompile(PathWithNoModelPattern)
 	credentialName    = regexp.MustCompile(CredentialNamePattern)
 
 	// A program uses few paths and models, and the patterns cost more than the rest of a small call.
 	kindOfPath       = memo.New(findKindOfPath)
 	isEmbeddingModel = memo.New(regexp.MustCompile(EmbeddingModelPattern).MatchString)
-
-	// ModelInPath finds the model in an escaped path, as its first group.
-	ModelInPath = regexp.MustCompile(ModelInPathPattern)
 )
 
 func anyOf(patterns []string) *regexp.Regexp {
@@ -103,15 +102,21 @@ func modelOf(path string, fields object) string {
 		// The copy lets go of the body, of which the field is a part.
 		return strings.Clone(model)
 	}
-	found := ModelInPath.FindStringSubmatch(path)
-	if found == nil {
-		return ""
-	}
-	model, err := url.PathUnescape(found[1])
+	start, end, _ := FindModelInPath(path)
+	model, err := url.PathUnescape(path[start:end])
 	if err != nil {
-		return found[1]
+		return path[start:end]
 	}
 	return model
+}
+
+// FindModelInPath returns the offsets of the model's name in an escaped path.
+func FindModelInPath(path string) (start, end int, found bool) {
+	match := modelInPath.FindStringSubmatchIndex(path)
+	if match == nil || pathWithNoModel.MatchString(path) {
+		return 0, 0, false
+	}
+	return match[2], match[3], true
 }
 
 // IsCredentialHeader reports whether a request header carries a key or another of the caller's credentials.

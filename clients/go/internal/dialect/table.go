@@ -191,6 +191,8 @@ var IdempotencyHeaders = []string{
 
 const ModelInPathPattern = "/(?:models?|deployments)/([^/]+?)(?::[a-z]+(?:[A-Z][A-Za-z]*)|:predict)?(?:/|$)"
 
+const PathWithNoModelPattern = "/models/(chat/completions|completions|embeddings|images/\\w+)/?$"
+
 var StateShapes = []Shape{
 	{{[]string{"previous_response_id"}, "filled", []string{}}},
 	{{[]string{"previous_interaction_id"}, "filled", []string{}}},
@@ -246,6 +248,12 @@ var KeyHeaders = []string{
 	"ocp-apim-subscription-key",
 }
 
+var OtherKeySchemes = []string{
+	"token",
+	"key",
+	"api-key",
+}
+
 var KeyQueryParameters = []string{
 	"key",
 	"api_key",
@@ -285,7 +293,7 @@ var CredentialQueryParameters = []string{
 	"x-amz-security-token",
 }
 
-const CredentialNamePattern = "(^|[-_])(auth|authorization|api[-_]?key|token|secret|password|credentials?|session[-_]?key)$"
+const CredentialNamePattern = "(^|[-_])(auth|authorization|token|secret|password|credentials?|jwt|jwt-assertion|(access|api|app|auth|client|functions|license|master|private|secret|session|subscription|virtual)[-_]?(key|token)|(org|organization|project|tenant|workspace|account)([-_]?id)?)$"
 
 const StandInRetries = 2
 

@@ -202,6 +202,8 @@ IDEMPOTENCY_HEADERS: Final[tuple[str, ...]] = (
 
 MODEL_IN_PATH_PATTERN: Final = "/(?:models?|deployments)/([^/]+?)(?::[a-z]+(?:[A-Z][A-Za-z]*)|:predict)?(?:/|$)"
 
+PATH_WITH_NO_MODEL_PATTERN: Final = "/models/(chat/completions|completions|embeddings|images/\\w+)/?$"
+
 STATE_SHAPES: Final[tuple[Shape, ...]] = (
     [Condition(["previous_response_id"], "filled", [])],
     [Condition(["previous_interaction_id"], "filled", [])],
@@ -257,6 +259,12 @@ KEY_HEADERS: Final[tuple[str, ...]] = (
     "ocp-apim-subscription-key",
 )
 
+OTHER_KEY_SCHEMES: Final[tuple[str, ...]] = (
+    "token",
+    "key",
+    "api-key",
+)
+
 KEY_QUERY_PARAMETERS: Final[tuple[str, ...]] = (
     "key",
     "api_key",
@@ -296,7 +304,7 @@ CREDENTIAL_QUERY_PARAMETERS: Final[tuple[str, ...]] = (
     "x-amz-security-token",
 )
 
-CREDENTIAL_NAME_PATTERN: Final = "(^|[-_])(auth|authorization|api[-_]?key|token|secret|password|credentials?|session[-_]?key)$"
+CREDENTIAL_NAME_PATTERN: Final = "(^|[-_])(auth|authorization|token|secret|password|credentials?|jwt|jwt-assertion|(access|api|app|auth|client|functions|license|master|private|secret|session|subscription|virtual)[-_]?(key|token)|(org|organization|project|tenant|workspace|account)([-_]?id)?)$"
 
 STAND_IN_RETRIES: Final = 2
 

@@ -242,6 +242,35 @@ func TestItDrainsOnSIGTERM(t *testing.T) {
 	p.Stop(t, syscall.SIGTERM)
 }
 
+func TestCallsThatOutlastTheDrainGetAnErrorThatTheyMayRetry(t *testing.T) {
+	t.Parallel()
+	refusal := provider.Reply{Status: 429, Body: "slow down", Headers: map[string]string{"retry-after": "200"}}
+	script := startProvider(t, provider.Reply{Fault: "pause"}, refusal)
+	p := start(t, "--upstream", script.URL, "--policy", save(t, quickPolicy), "--drain-timeout", "0s")
+	begin := func() chan reply {
+		done := make(chan reply, 1)
+		go func() { done <- p.call(nil) }()
+		return done
+	}
+	underWay := begin()
+	testbin.Eventually(t, "the provider has the call", func() bool { return script.Open() == 1 })
+	retrying := begin()
+	p.awaitMetric("decider_proxy_retrying_calls 1")
+	held := begin()
+	p.awaitMetric("decider_proxy_held_calls 1")
+	p.Stop(t, syscall.SIGTERM)
+
+	got := <-retrying
+	if got.status != 429 || got.body != refusal.Body || got.header.Get("X-Should-Retry") != "" {
+		t.Errorf("the call that had been refused got %v", got)
+	}
+	for _, got := range []reply{<-underWay, <-held} {
+		if got.status != 503 || !strings.Contains(got.body, "shut down") || got.header.Get("X-Should-Retry") != "" {
+			t.Errorf("a call with no response got %v", got)
+		}
+	}
+}
+
 func TestTheDrainWaitsForAWebSocket(t *testing.T) {
 	t.Parallel()
 	echo := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/retry-decider/decider/clients/go/retrydecider"
 	"github.com/retry-decider/decider/clients/proxy"
 	"github.com/retry-decider/decider/service"
 	"github.com/retry-decider/decider/service/access"
@@ -20,6 +21,8 @@ const (
 	idleTimeout = 10 * time.Minute
 	// interruptTimeout replaces --drain-timeout after Ctrl-C, when a person is waiting.
 	interruptTimeout = time.Second
+	// replyTimeout is for the last replies, once the drain's time is up.
+	replyTimeout = 2 * time.Second
 )
 
 // serve takes requests until ctx ends, and then drains.
@@ -38,6 +41,9 @@ func (s *server) serve(ctx context.Context, listener net.Listener, out io.Writer
 	}
 	calls := s.newHTTPServer(s.serveCall)
 	defer calls.Close()
+	callsCtx, endCalls := context.WithCancelCause(context.Background())
+	defer endCalls(nil)
+	calls.BaseContext = func(net.Listener) context.Context { return callsCtx }
 	go func() { failed <- calls.Serve(s.access.SecureHTTP(listener)) }()
 	s.log.Info("listening", "proxy", access.Address(listener), "http", httpAddr)
 	if _, isText := s.log.Handler().(*slog.TextHandler); isText {
@@ -52,7 +58,7 @@ func (s *server) serve(ctx context.Context, listener net.Listener, out io.Writer
 	if errors.Is(context.Cause(ctx), service.ErrInterrupted) {
 		timeout = min(timeout, interruptTimeout)
 	}
-	s.drain(calls, timeout)
+	s.drain(calls, timeout, endCalls)
 	return err
 }
 
@@ -67,7 +73,8 @@ func (s *server) newHTTPServer(handler http.HandlerFunc) *http.Server {
 }
 
 // drain takes no more calls, and gives those that are under way or waiting some time to finish.
-func (s *server) drain(calls *http.Server, timeout time.Duration) {
+// It then ends the rest, so that each caller gets an error that it can read and retry.
+func (s *server) drain(calls *http.Server, timeout time.Duration, endCalls context.CancelCauseFunc) {
 	s.log.Info("draining", "timeout", timeout)
 	s.health.Shutdown()
 	finished := make(chan struct{})
@@ -76,10 +83,14 @@ func (s *server) drain(calls *http.Server, timeout time.Duration) {
 		s.underWay.Wait()
 		close(finished)
 	}()
+	timeUp := time.AfterFunc(timeout, func() {
+		s.log.Warn("calls were still under way, and are ended")
+		endCalls(retrydecider.ErrStopping)
+	})
+	defer timeUp.Stop()
 	select {
 	case <-finished:
-	case <-time.After(timeout):
-		s.log.Warn("calls were still under way, and are cut off")
+	case <-time.After(timeout + replyTimeout):
 	}
 	s.log.Info("stopped")
 }
