@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/tidwall/gjson"
 
@@ -46,7 +47,7 @@ type RequestInfo struct {
 
 // DescribeRequest reads a request. The path is escaped, as it is sent. The body may be nil if it cannot be read.
 func DescribeRequest(method, path string, header http.Header, body []byte) RequestInfo {
-	fields := fieldsOf(gjson.ParseBytes(body))
+	fields := fieldsOfBody(body)
 	info := RequestInfo{Model: modelOf(path, fields)}
 
 	startsTask := hasAny(header, AsyncHeaders) || fields.hasShape(AsyncBodyShapes)
@@ -66,7 +67,12 @@ func DescribeRequest(method, path string, header http.Header, body []byte) Reque
 // RefersToState reports whether a request's body names something that one account at the provider holds. It reads
 // the whole conversation, and only a call with routes needs it.
 func RefersToState(body []byte) bool {
-	return fieldsOf(gjson.ParseBytes(body)).hasShape(StateShapes)
+	return fieldsOfBody(body).hasShape(StateShapes)
+}
+
+// fieldsOfBody reads a body in place. gjson.ParseBytes would copy it, and so double the memory of a crowd of calls.
+func fieldsOfBody(body []byte) object {
+	return fieldsOf(gjson.Parse(unsafe.String(unsafe.SliceData(body), len(body))))
 }
 
 type pathKind int

@@ -5,6 +5,9 @@ package proxy
 import (
 	"context"
 	"log/slog"
+	"os"
+	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -66,6 +69,7 @@ func run(cmd *cobra.Command, f *flags) error {
 	if err != nil {
 		return cli.Usage(err)
 	}
+	defer runtime.KeepAlive(limitGarbage())
 	hangups := daemon.Hangups()
 	ctx, stopReloads := context.WithCancel(daemon.UntilSignal(cmd.Context()))
 	defer stopReloads()
@@ -107,4 +111,15 @@ func run(cmd *cobra.Command, f *flags) error {
 	defer listener.Close()
 	poller.ForceOn(ctx, hangups)
 	return s.serve(ctx, listener, cmd.ErrOrStderr())
+}
+
+// limitGarbage lets garbage grow to a quarter of the live heap and not to all of it, since waiting calls make that
+// heap large. The ballast that it returns is never touched, and keeps a small heap from being collected more often
+// than in the other commands. It gives way to GOGC and GOMEMLIMIT.
+func limitGarbage() (ballast []byte) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return nil
+	}
+	debug.SetGCPercent(25)
+	return make([]byte, 40<<20)
 }
