@@ -86,7 +86,6 @@ func New(config Config) (*Proxy, error) {
 func NewTransport() *http.Transport {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.DisableCompression = true // or it would add Accept-Encoding
-	transport.ExpectContinueTimeout = 0 // the body is at hand, so it is sent at once
 	// All calls share one HTTP/2 connection. If it dies silently, as when a laptop changes
 	// networks, only a ping keeps them and their retries from hanging on it for minutes.
 	transport.HTTP2 = &http.HTTP2Config{SendPingTimeout: 30 * time.Second}
@@ -180,6 +179,13 @@ func rewrite(r *httputil.ProxyRequest) {
 		if values, ok := r.In.Header[name]; ok {
 			r.Out.Header[name] = values
 		}
+	}
+	// These are between the caller and the proxy, which has already asked for the body. Java's HttpClient
+	// offers an upgrade to h2c with each request, and HTTP/2 to the provider would refuse to carry that.
+	r.Out.Header.Del("Expect")
+	if !strings.EqualFold(r.Out.Header.Get("Upgrade"), "websocket") {
+		r.Out.Header.Del("Upgrade")
+		r.Out.Header.Del("Connection")
 	}
 	for name := range r.Out.Header {
 		if strings.HasPrefix(name, headerPrefix) {

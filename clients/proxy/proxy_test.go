@@ -7,6 +7,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"net/http/httputil"
 	"reflect"
 	"strings"
@@ -147,6 +148,29 @@ func TestAWebSocketPassesThrough(t *testing.T) {
 		if echo, err := reader.ReadString('\n'); echo != frame {
 			t.Errorf("got %q, %v", echo, err)
 		}
+	}
+}
+
+func TestWhatIsOfferedToTheProxyAloneDoesNotStopACallOverHTTP2(t *testing.T) {
+	upstream := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(io.Discard, r.Body)
+		fmt.Fprint(w, r.Proto)
+	}))
+	upstream.EnableHTTP2 = true
+	upstream.StartTLS()
+	defer upstream.Close()
+	transport := NewTransport()
+	transport.TLSClientConfig = upstream.Client().Transport.(*http.Transport).TLSClientConfig
+	l := startProxy(t, upstream.URL, retrydecider.Options{})
+	l.reverse.Transport = l.decider.Transport(transport)
+
+	_, reader := l.dial("POST " + chatPath + " HTTP/1.1\r\nHost: localhost\r\nContent-Length: 2\r\n" +
+		"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAEAAEAA\r\n" +
+		"Expect: 100-continue\r\n\r\n{}")
+	first := readReply(http.ReadResponse(reader, nil))
+	second := readReply(http.ReadResponse(reader, nil))
+	if first.status != http.StatusContinue || second.status != http.StatusOK || second.body != "HTTP/2.0" {
+		t.Errorf("got %v and then %v", first, second)
 	}
 }
 

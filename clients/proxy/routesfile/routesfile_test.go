@@ -93,6 +93,8 @@ func TestWarnings(t *testing.T) {
 		"{name: b, url: 'https://b.example/v1', keyEnv: K}":  "ends in v1",
 		"{name: b, url: 'http://b.example', keyEnv: K}":      "in the clear",
 		"{name: b, url: 'http://localhost:8000', keyEnv: K}": "",
+		"{name: b, url: 'https://b.example/v1/messages'}":    "ends in /messages",
+		"{name: b, model: “small”}":                          "curly quotes",
 		"{name: b, model: small}":                            "",
 	} {
 		file, err := Parse("routes.yaml", []byte(firstRoute+"  - "+route))
@@ -103,6 +105,17 @@ func TestWarnings(t *testing.T) {
 		if (len(got) == 0) != (want == "") || (want != "" && !strings.Contains(got.Error(), want)) {
 			t.Errorf("%s: got %v", route, got)
 		}
+	}
+}
+
+func TestAVersionOnTheFirstRouteAloneIsWarnedOf(t *testing.T) {
+	const text = "routes: [{name: a, url: 'https://a.example/v1'}, {name: b, url: 'https://b.example'}]"
+	file, err := Parse("routes.yaml", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := file.Warnings(); len(got) != 1 || !strings.Contains(got.Error(), "the first route's ends in v1") {
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"path"
 	"regexp"
+	"strings"
 
 	"github.com/retry-decider/decider/clients/go/retrydecider"
 	"github.com/retry-decider/decider/internal/humanize"
@@ -13,6 +14,9 @@ import (
 )
 
 var versionSegment = regexp.MustCompile(`^(v\d\w*|openai)$`)
+
+// endpoint matches the paths that people paste from a provider's example of a call.
+var endpoint = regexp.MustCompile(`/(chat/completions|completions|responses|messages|embeddings)$`)
 
 // HasVersion reports whether a base URL ends where OpenAI's /v1 does, so that callers must leave that out.
 func HasVersion(base *url.URL) bool { return versionSegment.MatchString(path.Base(base.Path)) }
@@ -35,6 +39,16 @@ func (f *File) Warnings() (warnings yamldoc.Problems) {
 		if HasVersion(base) && first.Path == "" {
 			warn("has a url that ends in %s, but the first route's has no path, and a request's whole path is "+
 				"added to each; end all of them in the API's version, or none", path.Base(base.Path))
+		}
+		if HasVersion(first) && base.Path == "" {
+			warn("has a url with no path, but the first route's ends in %s, which callers therefore leave out; "+
+				"end all of them in the API's version, or none", path.Base(first.Path))
+		}
+		if found := endpoint.FindString(base.Path); found != "" {
+			warn("has a url that ends in %s, but a request's path is added to it; give the base URL", found)
+		}
+		if strings.ContainsAny(entry.Model, "“”‘’") {
+			warn("has curly quotes in its model, which YAML takes as part of the name; use straight ones")
 		}
 		if entry.KeyEnv != "" && base.Scheme == "http" && !isLoopback(base.Hostname()) {
 			warn("sends its key in the clear; use https unless the network is private")
