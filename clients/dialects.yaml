@@ -252,7 +252,7 @@ idempotencyHeaders: [idempotency-key, x-idempotency-key]
 
 # The first group is the model. It leaves out a method, such as Gemini's ":generateContent", but not a tag or a
 # version, such as ":8b" or ":0".
-modelInPathPattern: /(?:models?|deployments)/([^/]+?)(?::[a-z]+(?:[A-Z][A-Za-z]*)|:predict)?(?:/|$)
+modelInPathPattern: /(?:models?|deployments)/([^/]+?)(?:(?::|%3[Aa])(?:[a-z]+[A-Z][A-Za-z]*|predict))?(?:/|$)
 # These paths name no model, although they match that pattern: Azure AI serves OpenAI's paths under /models.
 pathWithNoModelPattern: /models/(chat/completions|completions|embeddings|images/\w+)/?$
 
@@ -284,7 +284,9 @@ stateShapes:
   - {tools.*.vector_store_ids: filled}
   - {tools.*.container.file_ids: filled}
   - {tools.*.container: filled, tools.*.container.type: empty}
+  - {tools.*.input_image_mask.file_id: filled}
   - {tools.*.fileSearch: filled}
+  - {tools.*.file_search.file_search_store_names: filled}
 
 # The response headers that the decider reads. No others are sent to it. Those that are named come first, if the
 # number of headers must be limited.
@@ -324,13 +326,14 @@ credentialHeaders:
   - x-portkey-api-key
   - x-portkey-virtual-key
   - x-litellm-api-key
-credentialQueryParameters: [token, sig, signature, subscription-key, x-amz-credential, x-amz-signature,
+credentialQueryParameters: [code, token, sig, signature, subscription-key, x-amz-credential, x-amz-signature,
   x-amz-security-token]
 # Gateways name their own, so any header or query parameter whose lower-case name matches this is a credential too.
-# A bare "-key" is not enough, since that of an idempotency key or a cache must stay.
-credentialNamePattern: "(^|[-_])(auth|authorization|token|secret|password|credentials?|jwt|jwt-assertion|\
-  (access|api|app|auth|client|functions|license|master|private|secret|session|subscription|virtual)[-_]?(key|token)|\
-  (org|organization|project|tenant|workspace|account)([-_]?id)?)$"
+# Its last line is any "-key" but an idempotency key, a cache key or a WebSocket's, in a syntax with no lookbehind.
+credentialNamePattern: "(^|[-_])(auth|authorization|token|secret|password|credentials?|jwt|jwt-assertion)$|\
+  (^|[-_])(access|api|auth|secret|session)[-_]?(key|token)$|\
+  (^|[-_])(org|organization|project|tenant|workspace|account)([-_]?id)?$|\
+  ([^yet]|[^c]y|[^h]e|[^e]t)[-_]key$"
 
 # The stand-in decides when the decider cannot. Its waits start at the base delay and double.
 standInRetries: 2 # for a call that the decider has never answered

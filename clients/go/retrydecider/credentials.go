@@ -44,11 +44,13 @@ func withoutSignature(value string) string {
 	return value
 }
 
-// replaceCredentials drops all of a request's credentials. If there is a key, it goes wherever the request had one.
+// replaceCredentials drops all of a request's credentials, and any header or parameter that repeats one.
+// If there is a key, it goes wherever the request had one.
 func replaceCredentials(request *http.Request, key string) {
+	oldKeys := keysOf(request)
 	placed := false
-	for name := range request.Header {
-		if !isCredentialHeader(name) {
+	for name, values := range request.Header {
+		if !isCredentialHeader(name) && !quotesAny(strings.Join(values, " "), oldKeys) {
 			continue
 		}
 		if key != "" && slices.Contains(dialect.KeyHeaders, strings.ToLower(name)) {
@@ -67,7 +69,7 @@ func replaceCredentials(request *http.Request, key string) {
 		case key != "" && slices.Contains(dialect.KeyQueryParameters, strings.ToLower(name)):
 			kept = append(kept, name+"="+url.QueryEscape(key))
 			placed = true
-		case !dialect.IsCredentialParameter(name):
+		case !dialect.IsCredentialParameter(name) && !quotesAny(parameter, oldKeys):
 			kept = append(kept, parameter)
 		}
 	}
@@ -105,11 +107,10 @@ func keyHeaderValue(name, old, key string) string {
 // minKeyBytes tells a key from a placeholder, such as "none", whose letters may be part of an error's wording.
 const minKeyBytes = 16
 
-// withoutKeys hides the request's keys and the route's in an error's body, since some providers quote a refused key.
-func withoutKeys(body string, request *http.Request, routeKey string) string {
-	keys := []string{routeKey}
+// keysOf returns the values of a request's credentials but its cookies, so that copies of them can be found.
+func keysOf(request *http.Request) (keys []string) {
 	for name, values := range request.Header {
-		if isCredentialHeader(name) {
+		if name != "Cookie" && isCredentialHeader(name) {
 			keys = append(keys, strings.Fields(strings.Join(values, " "))...)
 		}
 	}
@@ -118,10 +119,21 @@ func withoutKeys(body string, request *http.Request, routeKey string) string {
 			keys = append(keys, values...)
 		}
 	}
+	return slices.DeleteFunc(keys, func(key string) bool { return len(key) < minKeyBytes })
+}
+
+func quotesAny(text string, keys []string) bool {
+	return slices.ContainsFunc(keys, func(key string) bool { return strings.Contains(text, key) })
+}
+
+// withoutKeys hides the request's keys and the route's in an error's body, since some providers quote a refused key.
+func withoutKeys(body string, request *http.Request, routeKey string) string {
+	keys := keysOf(request)
+	if len(routeKey) >= minKeyBytes {
+		keys = append(keys, routeKey)
+	}
 	for _, key := range keys {
-		if len(key) >= minKeyBytes {
-			body = strings.ReplaceAll(body, key, "***")
-		}
+		body = strings.ReplaceAll(body, key, "***")
 	}
 	return body
 }

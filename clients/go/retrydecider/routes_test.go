@@ -82,7 +82,7 @@ func TestNoCredentialOfTheCallersLeavesItsAccount(t *testing.T) {
 	header := http.Header{"Idempotency-Key": {"kept"}}
 	unlisted := []string{
 		"x-acme-token", "x-auth", "x-client-secret", "x-functions-key", "x-auth-key", "accesstoken", "x-jwt",
-		"x-org-id", "x-acme-organization", "x-project-id", "x-goog-quota-project",
+		"x-org-id", "x-acme-organization", "x-project-id", "x-goog-quota-project", "x-my-key", "x-secret-key",
 	}
 	for _, name := range slices.Concat(dialect.KeyHeaders, dialect.CredentialHeaders, unlisted) {
 		header.Set(name, "mine")
@@ -177,7 +177,8 @@ func TestTheTargetOfARedirectGetsNoRoutesKey(t *testing.T) {
 	script := mock.Script(provider.Reply{Status: 307, Headers: map[string]string{"location": location}})
 	d := newClient(t, Config{Policy: decide.Builtin(), Defaults: Options{Routes: []Route{spareRoute}}})
 	(&routed{script, t, d}).post(chatPath, `{"model":"m"}`, http.Header{})
-	if first, second := (&routed{Script: script}).keys(), (&routed{Script: target}).keys(); first+second != "sparenone" {
+	first, second := (&routed{Script: script}).keys(), (&routed{Script: target}).keys()
+	if first != "spare" || second != "none" {
 		t.Errorf("the first origin got %q, and the second %q", first, second)
 	}
 }
@@ -185,19 +186,39 @@ func TestTheTargetOfARedirectGetsNoRoutesKey(t *testing.T) {
 func TestAnotherOriginsCookieDoesNotReachTheApplication(t *testing.T) {
 	withCookie := provider.Reply{Headers: map[string]string{"set-cookie": "session=1"}}
 	for next, want := range map[Route]string{spareRoute: "session=1", otherRoute: ""} {
-		response, _ := withRoutes(t, []Route{mainRoute, next}, noCredit, withCookie).post(chatPath, `{"model":"m"}`, nil)
+		r := withRoutes(t, []Route{mainRoute, next}, noCredit, withCookie)
+		response, _ := r.post(chatPath, `{"model":"m"}`, nil)
 		if got := response.Header.Get("Set-Cookie"); got != want || RouteOf(&response) != next.Name {
 			t.Errorf("%s set the cookie %q", RouteOf(&response), got)
 		}
 	}
 }
 
-func TestAPathThatOnlyLooksLikeAModelsIsKept(t *testing.T) {
-	const azure = "/models/chat/completions"
+func TestACopyOfTheCallersKeyStaysWithItsAccountAndOtherKindsOfKeyGoAlong(t *testing.T) {
+	const key = "sk-mine-0123456789"
+	header := http.Header{"Authorization": {"Bearer " + key}, "Referer": {"http://app.test/?k=" + key}}
+	harmless := []string{"idempotency-key", "x-cache-key", "sec-websocket-key"}
+	for _, name := range harmless {
+		header.Set(name, "kept")
+	}
 	r := withRoutes(t, []Route{mainRoute, otherRoute}, noCredit, success)
-	r.post(azure, `{"model":"m"}`, nil)
-	if sent := r.Requests()[1]; !strings.HasSuffix(sent.Path, azure) || sent.Body != `{"model":"big"}` {
-		t.Errorf("got %v", sent)
+	r.post(chatPath+"?k="+key, `{"model":"m"}`, header)
+	sent := fmt.Sprint(r.Requests()[1])
+	if strings.Contains(sent, key) || strings.Count(sent, "kept") != len(harmless) {
+		t.Errorf("the other origin got %s", sent)
+	}
+}
+
+func TestAMoveChangesOnlyTheModelInAPath(t *testing.T) {
+	for path, want := range map[string]string{
+		"/models/chat/completions":               "/models/chat/completions",
+		"/openai/deployments/m/chat/completions": "/openai/deployments/big/chat/completions",
+		"/v1beta/models/m%3AgenerateContent":     "/v1beta/models/big%3AgenerateContent",
+		"/model/m-v1%3A0/converse":               "/model/big/converse",
+	} {
+		if got := swapModelInPath(path, "big"); got != want {
+			t.Errorf("%s became %s", path, got)
+		}
 	}
 }
 

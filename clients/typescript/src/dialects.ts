@@ -217,7 +217,7 @@ export const IDEMPOTENCY_HEADERS: readonly string[] = [
 ];
 
 // prettier-ignore
-export const MODEL_IN_PATH_PATTERN = "/(?:models?|deployments)/([^/]+?)(?::[a-z]+(?:[A-Z][A-Za-z]*)|:predict)?(?:/|$)";
+export const MODEL_IN_PATH_PATTERN = "/(?:models?|deployments)/([^/]+?)(?:(?::|%3[Aa])(?:[a-z]+[A-Z][A-Za-z]*|predict))?(?:/|$)";
 
 // prettier-ignore
 export const PATH_WITH_NO_MODEL_PATTERN = "/models/(chat/completions|completions|embeddings|images/\\w+)/?$";
@@ -250,7 +250,9 @@ export const STATE_SHAPES: readonly Shape[] = [
   [{ path: ["tools", "*", "vector_store_ids"], test: "filled", values: [] }],
   [{ path: ["tools", "*", "container", "file_ids"], test: "filled", values: [] }],
   [{ path: ["tools", "*", "container"], test: "filled", values: [] }, { path: ["tools", "*", "container", "type"], test: "empty", values: [] }],
+  [{ path: ["tools", "*", "input_image_mask", "file_id"], test: "filled", values: [] }],
   [{ path: ["tools", "*", "fileSearch"], test: "filled", values: [] }],
+  [{ path: ["tools", "*", "file_search", "file_search_store_names"], test: "filled", values: [] }],
 ];
 
 // prettier-ignore
@@ -321,6 +323,7 @@ export const CREDENTIAL_HEADERS: readonly string[] = [
 
 // prettier-ignore
 export const CREDENTIAL_QUERY_PARAMETERS: readonly string[] = [
+  "code",
   "token",
   "sig",
   "signature",
@@ -331,7 +334,7 @@ export const CREDENTIAL_QUERY_PARAMETERS: readonly string[] = [
 ];
 
 // prettier-ignore
-export const CREDENTIAL_NAME_PATTERN = "(^|[-_])(auth|authorization|token|secret|password|credentials?|jwt|jwt-assertion|(access|api|app|auth|client|functions|license|master|private|secret|session|subscription|virtual)[-_]?(key|token)|(org|organization|project|tenant|workspace|account)([-_]?id)?)$";
+export const CREDENTIAL_NAME_PATTERN = "(^|[-_])(auth|authorization|token|secret|password|credentials?|jwt|jwt-assertion)$|(^|[-_])(access|api|auth|secret|session)[-_]?(key|token)$|(^|[-_])(org|organization|project|tenant|workspace|account)([-_]?id)?$|([^yet]|[^c]y|[^h]e|[^e]t)[-_]key$";
 
 // prettier-ignore
 export const STAND_IN_RETRIES = 2;

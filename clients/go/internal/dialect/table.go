@@ -189,7 +189,7 @@ var IdempotencyHeaders = []string{
 	"x-idempotency-key",
 }
 
-const ModelInPathPattern = "/(?:models?|deployments)/([^/]+?)(?::[a-z]+(?:[A-Z][A-Za-z]*)|:predict)?(?:/|$)"
+const ModelInPathPattern = "/(?:models?|deployments)/([^/]+?)(?:(?::|%3[Aa])(?:[a-z]+[A-Z][A-Za-z]*|predict))?(?:/|$)"
 
 const PathWithNoModelPattern = "/models/(chat/completions|completions|embeddings|images/\\w+)/?$"
 
@@ -220,7 +220,9 @@ var StateShapes = []Shape{
 	{{[]string{"tools", "*", "vector_store_ids"}, "filled", []string{}}},
 	{{[]string{"tools", "*", "container", "file_ids"}, "filled", []string{}}},
 	{{[]string{"tools", "*", "container"}, "filled", []string{}}, {[]string{"tools", "*", "container", "type"}, "empty", []string{}}},
+	{{[]string{"tools", "*", "input_image_mask", "file_id"}, "filled", []string{}}},
 	{{[]string{"tools", "*", "fileSearch"}, "filled", []string{}}},
+	{{[]string{"tools", "*", "file_search", "file_search_store_names"}, "filled", []string{}}},
 }
 
 var DeciderHeaders = []string{
@@ -284,6 +286,7 @@ var CredentialHeaders = []string{
 }
 
 var CredentialQueryParameters = []string{
+	"code",
 	"token",
 	"sig",
 	"signature",
@@ -293,7 +296,7 @@ var CredentialQueryParameters = []string{
 	"x-amz-security-token",
 }
 
-const CredentialNamePattern = "(^|[-_])(auth|authorization|token|secret|password|credentials?|jwt|jwt-assertion|(access|api|app|auth|client|functions|license|master|private|secret|session|subscription|virtual)[-_]?(key|token)|(org|organization|project|tenant|workspace|account)([-_]?id)?)$"
+const CredentialNamePattern = "(^|[-_])(auth|authorization|token|secret|password|credentials?|jwt|jwt-assertion)$|(^|[-_])(access|api|auth|secret|session)[-_]?(key|token)$|(^|[-_])(org|organization|project|tenant|workspace|account)([-_]?id)?$|([^yet]|[^c]y|[^h]e|[^e]t)[-_]key$"
 
 const StandInRetries = 2
 

@@ -200,7 +200,7 @@ IDEMPOTENCY_HEADERS: Final[tuple[str, ...]] = (
     "x-idempotency-key",
 )
 
-MODEL_IN_PATH_PATTERN: Final = "/(?:models?|deployments)/([^/]+?)(?::[a-z]+(?:[A-Z][A-Za-z]*)|:predict)?(?:/|$)"
+MODEL_IN_PATH_PATTERN: Final = "/(?:models?|deployments)/([^/]+?)(?:(?::|%3[Aa])(?:[a-z]+[A-Z][A-Za-z]*|predict))?(?:/|$)"
 
 PATH_WITH_NO_MODEL_PATTERN: Final = "/models/(chat/completions|completions|embeddings|images/\\w+)/?$"
 
@@ -231,7 +231,9 @@ STATE_SHAPES: Final[tuple[Shape, ...]] = (
     [Condition(["tools", "*", "vector_store_ids"], "filled", [])],
     [Condition(["tools", "*", "container", "file_ids"], "filled", [])],
     [Condition(["tools", "*", "container"], "filled", []), Condition(["tools", "*", "container", "type"], "empty", [])],
+    [Condition(["tools", "*", "input_image_mask", "file_id"], "filled", [])],
     [Condition(["tools", "*", "fileSearch"], "filled", [])],
+    [Condition(["tools", "*", "file_search", "file_search_store_names"], "filled", [])],
 )
 
 DECIDER_HEADERS: Final[tuple[str, ...]] = (
@@ -295,6 +297,7 @@ CREDENTIAL_HEADERS: Final[tuple[str, ...]] = (
 )
 
 CREDENTIAL_QUERY_PARAMETERS: Final[tuple[str, ...]] = (
+    "code",
     "token",
     "sig",
     "signature",
@@ -304,7 +307,7 @@ CREDENTIAL_QUERY_PARAMETERS: Final[tuple[str, ...]] = (
     "x-amz-security-token",
 )
 
-CREDENTIAL_NAME_PATTERN: Final = "(^|[-_])(auth|authorization|token|secret|password|credentials?|jwt|jwt-assertion|(access|api|app|auth|client|functions|license|master|private|secret|session|subscription|virtual)[-_]?(key|token)|(org|organization|project|tenant|workspace|account)([-_]?id)?)$"
+CREDENTIAL_NAME_PATTERN: Final = "(^|[-_])(auth|authorization|token|secret|password|credentials?|jwt|jwt-assertion)$|(^|[-_])(access|api|auth|secret|session)[-_]?(key|token)$|(^|[-_])(org|organization|project|tenant|workspace|account)([-_]?id)?$|([^yet]|[^c]y|[^h]e|[^e]t)[-_]key$"
 
 STAND_IN_RETRIES: Final = 2
 
