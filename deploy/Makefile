@@ -21,7 +21,7 @@ generate:
 soak: flood
 	$(LONG_TEST) TestSoak
 
-# Thousands of large requests at once, in about a minute. Needs Linux and 10,000 file descriptors.
+# Thousands of large requests at once, in about 90 s. Needs Linux and 10,000 file descriptors.
 flood:
 	$(LONG_TEST) TestFlood
 

@@ -64,7 +64,8 @@ func simulateOutage(t *testing.T, server *testbin.Server) {
 		case 0:
 			in.Routes = []*deciderv1.Route{{Name: "main", Account: "a"}, {Name: "spare", Account: "b"}}
 		case 1:
-			in.Line = &deciderv1.LineState{FailedBefore: []uint32{1, 2, 3}}
+			in.Status, in.Attempt, in.RetryAfter = 429, 1, "8"
+			in.Line = &deciderv1.LineState{FailedBefore: []uint32{1, 2, 3}, SentBefore: 3}
 		case 2:
 			in.Status, in.Attempt, in.Error = 0, 1, "something odd happened"
 		}
