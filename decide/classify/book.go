@@ -120,6 +120,8 @@ const (
 	limitMarker
 	requestedMarker
 	causeMarker
+	denialMarker
+	asideMarker
 	quoteMarker
 	aboutModel
 	knownClueCount
@@ -148,6 +150,8 @@ var knownClueNames = [knownClueCount]string{
 	limitMarker:         "limit",
 	requestedMarker:     "requested",
 	causeMarker:         "cause",
+	denialMarker:        "denial",
+	asideMarker:         "aside",
 	quoteMarker:         "quotation",
 	aboutModel:          "about-model",
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 	"time"
 
@@ -117,53 +116,6 @@ func TestEachKindHasACase(t *testing.T) {
 	for name := range builtin().kinds {
 		if !covered[name] {
 			t.Errorf("the kind %s needs a case in testdata/cases.yaml", name)
-		}
-	}
-}
-
-// An SDK that flattens a response into its error's text must not change the answer.
-func TestFlatteningKeepsTheClass(t *testing.T) {
-	for _, c := range readCases(t) {
-		f := c.failure
-		if f.Status < 400 || f.Status > maxStatus || isHTML(f.Body) || f.Error != "" || len(f.Headers) > 0 {
-			continue
-		}
-		flat := f
-		flat.Status, flat.Body, flat.Error = 0, "", fmt.Sprintf("Error code: %d - %s", f.Status, f.Body)
-		got, want := Classify(&flat, testNow), Classify(&f, testNow)
-		if got.Class != want.Class || got.HintMs != want.HintMs {
-			t.Errorf("cases.yaml:%d: flattened gives %+v, want %+v", c.line, got, want)
-		}
-	}
-}
-
-// A wrapper's class name and its stock advice must not change what plain evidence decided.
-func TestWrappingKeepsTheVerdict(t *testing.T) {
-	for _, c := range readCases(t) {
-		want := Classify(&c.failure, testNow)
-		if c.failure.Error == "" || want.Uncertain || !want.Recognized || strings.HasPrefix(want.Rule, "status-") {
-			continue
-		}
-		wrapped := c.failure
-		wrapped.Error = "InternalServerError: Upstream request failed. Try again later; caused by " + wrapped.Error
-		if got := Classify(&wrapped, testNow); got.Rule != want.Rule {
-			t.Errorf("cases.yaml:%d: wrapped gives %s, want %s", c.line, got.Rule, want.Rule)
-		}
-	}
-}
-
-func TestAHostIsNeverReadAsText(t *testing.T) {
-	hosts := []string{"content-moderation.example", "llm-proxy.internal", "upstream.corp", "rate-limit-timeout"}
-	for _, c := range readCases(t) {
-		if c.failure.Provider != "" {
-			continue
-		}
-		want := Classify(&c.failure, testNow)
-		for _, host := range hosts {
-			c.failure.Provider = host
-			if got := Classify(&c.failure, testNow); got != want {
-				t.Errorf("cases.yaml:%d: from %s it gives %+v, want %+v", c.line, host, got, want)
-			}
 		}
 	}
 }

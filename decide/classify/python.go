@@ -1,6 +1,32 @@
 package classify
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// unescape undoes the escapes of a string that was printed as a literal, as Python's repr,
+// Go's %q and Rust's Debug print one. Python spells each byte beyond ASCII as \xe4.
+func unescape(text string) string {
+	out := make([]byte, 0, len(text))
+	for {
+		plain, rest, _ := strings.Cut(text, `\`)
+		out = append(out, plain...)
+		if rest == "" {
+			return string(out)
+		}
+		char, isWide, tail, err := strconv.UnquoteChar(text[len(plain):], 0)
+		switch {
+		case err != nil: // a quote, or an escape that Go lacks
+			out, text = append(out, rest[0]), rest[1:]
+		case isWide:
+			out, text = utf8.AppendRune(out, char), tail
+		default:
+			out, text = append(out, byte(char)), tail
+		}
+	}
+}
 
 // fromPython respells the dict that starts text, as Python prints it, as JSON.
 func fromPython(text string) string {

@@ -33,6 +33,8 @@ type reading struct {
 	inCode   bool   // that text is a code, and not prose
 	previous string // the last message read; Google sends each twice
 
+	denied, aside stretch // of the text being scanned
+
 	provider    *provider // the one that the caller named, if it is known
 	status      uint32    // the response's, or the one that its error states
 	labelStatus uint32    // from a code such as HTTP_502; counts only if nothing else gives a status
@@ -181,7 +183,7 @@ func (r *reader) noteStatus(number uint64) {
 	isOutage := status == 502 || status == 503 || status == 504 || status == 529
 	isRelayed := r.status == 400 || r.status == 424 || r.status == 500
 	switch {
-	case r.status < 400, isRelayed && isOutage, status == 429 && (isRelayed || r.status == 502):
+	case r.status < 400, isRelayed && isOutage, status == 429 && (isRelayed || r.status == 502 || r.status == 503):
 		r.status = status
 	default:
 		for _, c := range r.book.ofStated[status] {

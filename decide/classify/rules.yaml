@@ -56,18 +56,25 @@ doubts:
     network-error: 400 fetch failed
     fault-word: 400 The backend said no
     empty-response: 400 The model returned nothing
+    crash: 400 Out of memory
+    stated 500: '400 {"code":500}'
   # Access is refused, but something says that the trouble may pass.
   may-lift:
-    retry-advice: 403 Please try again later
-    temporary: 403 Temporarily blocked
+    temporary: 401 Temporarily blocked
     timed-out: 401 The lookup timed out
     connecting: 401 connection refused
     cut: 401 connection reset
+  # A 403 gives no reason, and may be a firewall's.
+  may-be-a-block:
+    retry-advice: 403 Please try again later
+    temporary: 403 Temporarily blocked
+    timed-out: 403 The lookup timed out
+    connecting: 403 connection refused
+    cut: 403 connection reset
   # Something is not found, but may be there soon.
   may-appear:
-    retry-advice: 404 Please try again
+    own-fault: 404 Upstream connect error
     temporary: 404 Temporarily gone
-    model-loading: 404 The endpoint is starting
   # The answer is empty, and there is more to it.
   unexplained:
     odd-finish: '200 {"choices":[{"finish_reason":"gave_up"}]}'
@@ -107,7 +114,7 @@ specific:
     when: [larger-than-limit or requested-over-limit, tokens]
 
   - kind: no-allowance
-    when: [limit-of-zero, 429 or 403 or throttle]
+    when: [limit-of-zero, 429 or 403 or throttle or quota-is-rate]
 
   - kind: budget-in-flight
     when: [budget-in-flight, 402]
@@ -125,6 +132,7 @@ specific:
     when: [payment-demand]
     unless:
       short-window: 429 Concurrency limit reached. Please top up to raise it
+      higher-limits: 429 Slow down. Please top up to get higher limits
 
   - kind: plan-excludes
     when: [plan-excludes]
@@ -132,6 +140,7 @@ specific:
       short-window: 429 Your plan does not allow more calls per minute
       short-wait: 429 Your plan does not allow more yet. Try again in 20s
       503: 503 停服维护中
+      higher-limits: 429 Higher limits are only available on paid plans
 
   - kind: account-blocked
     when: [account-blocked]
@@ -189,7 +198,7 @@ specific:
       short-wait: 429 Session limit reached. Try again in 20s
 
   - kind: quota-resets-later
-    when: [quota-resets, named-wait, 429]
+    when: [quota-resets, named-wait, 0 or 2xx or 429]
 
   # The request and the credentials. Servers and relays send these as a 500 too.
 
@@ -206,6 +215,7 @@ specific:
       402: 402 Prompt tokens limit exceeded
       429: 429 Input token limit exceeded
       throttle: Too many tokens, please wait
+      504: 504 Try to shorten the prompt
 
   - kind: too-large
     when: [too-large]
@@ -219,7 +229,7 @@ specific:
       timed-out: 500 The safety check timed out
       throttle: 429 Too many requests to the content filter
       busy: 500 The content filter is overloaded
-      503: 503 The content filter did not answer
+      temporary: 503 The content filter is temporarily off
 
   - kind: bad-key
     when: [bad-key]
@@ -233,6 +243,8 @@ specific:
 
   - kind: region-blocked
     when: [region-blocked]
+    unless:
+      temporary: 503 Not available in your region at the moment
 
   - kind: routes-cooling-down
     when: [routes-cooling-down]
@@ -247,7 +259,7 @@ specific:
       cut: "500 Failed to load the model: connection reset"
 
   - kind: model-loading
-    when: [model-loading, 0 or 2xx or 400 or 408 or 409 or 425 or 429 or 503]
+    when: [model-loading, 0 or 2xx or 400 or 404 or 408 or 409 or 422 or 425 or 429 or 5xx]
     unless:
       malformed: 400 The model input must be one starting with a user turn
 
@@ -290,7 +302,7 @@ specific:
       cut: The stream ended with no content
 
   - kind: malformed-request
-    when: [malformed, 0 or 2xx or 400 or 405 or 406 or 409 or 411 or 412 or 415 or 422 or 424 or 500 or 501 or 502]
+    when: [malformed, 0 or 2xx or 400 or 405 or 406 or 409 or 411 or 412 or 415 or 422 or 424 or 500 or 501 or 502 or 503]
     unless:
       throttle: "Type validation failed: too many requests"
       timed-out: 500 Validation failed, as the call timed out
@@ -306,6 +318,10 @@ specific:
 
   - kind: timeout
     when: [timed-out, 0 or 2xx or 5xx or 408 or 499]
+    unless: # a limit or an overload needs more patience than a timeout gets
+      throttle: Timed out waiting for the rate limiter
+      503: 503 The request timed out
+      529: 529 The request timed out
 
   - kind: fetch-timeout
     when: [fetch-timeout, 400 or 422 or 424]
@@ -318,8 +334,10 @@ specific:
     unless:
       throttle: "The stream was closed: rate limit"
       invalid-request: "The stream was closed: invalid request"
-      no-permission: "The stream was closed: not authorized to use it"
+      no-permission: "The stream was closed: access denied"
       complaint: "The stream was closed: instructions are required"
+      denied: "The stream was closed: forbidden"
+      quota-exceeded: "The stream was closed: quota exceeded"
 
 general:
   # It comes after quota-spent, since a named wait never makes an empty account worth retrying.
@@ -329,14 +347,24 @@ general:
   - kind: rate-limit
     when: [throttle or saturated]
     unless:
-      401: 401 Sign in for a higher rate limit
-      402: 402 Pay for a higher rate limit
+      402: 402 Pay to lift the rate limit
+
+  - kind: rate-limit
+    when: [throttle, short-wait]
 
   - kind: asks-for-payment
     when: [asks-for-payment]
     unless:
       short-wait: 429 Try again in 5s, or buy credits
       503: 503 Billing error
+      higher-limits: 429 Buy credits for faster access
+
+  - kind: asks-for-payment
+    when: [money-word, 429]
+    unless:
+      short-wait: 429 Paid users go first. Try again in 5s
+      higher-limits: 429 Subscribe for faster access
+      temporary: 429 Only paid users are served right now
 
   - kind: quota-exceeded
     when: [quota-exceeded]
@@ -346,15 +374,25 @@ general:
       short-wait: 403 Quota exceeded. Try again in 5s
 
   - kind: relayed-refusal
-    when: [bad-request-error or stated 400 or stated 422, 424 or 500 or 502]
+    when: [bad-request-error or stated 400 or stated 422, 424 or 500 or 502 or 503]
     unless:
       temporary: 502 The upstream gave status 400, and is temporarily degraded
 
   - kind: passing-fault
     when: [temporary or own-fault, 400 or 409 or 422 or 424]
 
+  # The error says what is wrong with the request, so stock advice beside it casts no doubt.
   - kind: invalid-request
-    when: [invalid-request, 0 or 2xx or 400 or 405 or 415 or 422]
+    when: [complaint, 400 or 422]
+    unless:
+      connecting: "400 Unable to fetch the image: connection refused"
+      timed-out: "400 The image is invalid: the deadline expired"
+
+  - kind: invalid-request
+    when: [already-exists, 409]
+
+  - kind: invalid-request
+    when: [invalid-request or bad-request-error, 0 or 2xx or 400 or 405 or 415]
     doubtedBy: may-pass
 
   - kind: refusal-as-fault
@@ -375,22 +413,35 @@ general:
       connecting: "500 Unable to fetch the image: connection refused"
 
   - kind: misconfigured
-    when: [misconfigured, 500]
+    when: [misconfigured, 0 or 500]
 
   - kind: relayed-denial
-    when: [no-permission or stated 401 or stated 403, 424 or 500 or 502]
+    when: [no-permission or stated 401 or stated 403, 424 or 500 or 502 or 503]
     unless:
       temporary: 500 Authentication error at the moment
       connecting: "500 dial tcp: permission denied"
 
+  - kind: denied
+    when: [no-permission, 429]
+    unless:
+      temporary: 429 Access denied at the moment
+      short-wait: 429 Access denied. Try again in 20s
+      limit-reached: 429 Access denied, as the limit was reached
+
+  - kind: relayed-denial
+    when: [denied, 500 or 502]
+    unless:
+      temporary: 502 Forbidden at the moment
+      network-error: "500 The cache connection failed: authentication required"
+
   - kind: asks-for-payment
-    when: [stated 402, 400 or 424 or 500 or 502]
+    when: [stated 402, 400 or 424 or 500 or 502 or 503]
 
   - kind: missing
-    when: [stated 404, 424 or 500 or 502]
+    when: [stated 404, 424 or 500 or 502 or 503]
 
   - kind: too-large
-    when: [stated 413, 424 or 500 or 502]
+    when: [stated 413, 424 or 500 or 502 or 503]
 
   - kind: denied
     when: [no-permission or denied, 0 or 2xx or 400 or 401 or 403]
@@ -401,6 +452,9 @@ general:
 
   - kind: browser-challenge
     when: [browser-challenge, 403 or 2xx]
+
+  - kind: overloaded
+    when: [unavailable-error]
 
   - kind: server-error
     when: [own-fault or server-fault or temporary or crash or retry-advice or relay-prefix, 0 or 2xx or 500 or 502]
@@ -418,6 +472,9 @@ general:
 
   - kind: timeout
     when: [timeout-word, 0 or 2xx or 5xx or 408 or 499]
+    unless:
+      503: 503 timeout
+      529: 529 timeout
 
   - kind: missing
     when: [missing, 404]
@@ -425,11 +482,18 @@ general:
 
   - kind: missing
     when: [missing, 0 or 2xx]
-    uncertain: true
+    doubtedBy: may-pass
 
   - kind: invalid-request
     when: [complaint, 0 or 2xx]
-    uncertain: true
+    doubtedBy: may-pass
+
+  # Nothing names the trouble, but the server names a wait for it.
+  - kind: rate-limit
+    when: [limit-reached, short-wait, 400 or 403]
+
+  - kind: rate-limit
+    when: [error-in-success or error-text, short-wait, 0 or 2xx]
 
 status:
   - {kind: status-429, when: [429], vague: true}
@@ -440,9 +504,11 @@ status:
   - {kind: status-server, when: [5xx or 409 or 421 or 424 or 425 or 499], vague: true}
   - {kind: status-402, when: [402], vague: true}
   - {kind: status-auth, when: [403, short-wait], uncertain: true, guess: true}
-  - {kind: status-auth, when: [401 or 403 or 407 or 451], vague: true, doubtedBy: may-lift}
+  - {kind: status-auth, when: [403], vague: true, doubtedBy: may-be-a-block}
+  - {kind: status-auth, when: [401 or 407 or 451], vague: true, doubtedBy: may-lift}
   - {kind: status-not-found, when: [404 or 410 or 3xx], doubtedBy: may-appear}
   - {kind: status-413, when: [413]}
+  - {kind: status-4xx, when: [422], vague: true}
   - {kind: status-4xx, when: [4xx], vague: true, doubtedBy: may-pass}
 
 fallback:

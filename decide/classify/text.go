@@ -1,11 +1,6 @@
 package classify
 
-import (
-	"slices"
-	"strings"
-
-	"github.com/retry-decider/decider/decide/classify/internal/phrase"
-)
+import "strings"
 
 // causeChain reads each link of an error's text as a layer inside the one before. The clients
 // join links with "; caused by ", or start a line with it.
@@ -45,9 +40,10 @@ func isWholeObject(text string) bool {
 // leadingCode reads a status that starts a text, as when an SDK flattens a response
 // into "429 Too Many Requests", or a provider's code that is all of a plain body.
 func (r *reader) leadingCode(text string) {
-	status, rest := wholeNumber(text)
-	if len(text)-len(rest) == len("429") {
-		beforeBody := rest == "" || rest[0] == ':' || strings.HasPrefix(rest, " {")
+	digits := strings.TrimPrefix(text, "[")
+	status, rest := wholeNumber(digits)
+	if len(digits)-len(rest) == len("429") {
+		beforeBody := rest == "" || rest[0] == ':' || rest[0] == ']' || strings.HasPrefix(rest, " {")
 		if beforeBody || (rest[0] == ' ' && r.status < 400) {
 			r.noteStatus(status)
 		}
@@ -63,13 +59,19 @@ func (r *reader) leadingCode(text string) {
 
 // proseWithObjects reads each object in a text as a layer inside the prose around it.
 func (r *reader) proseWithObjects(text string, depth int) {
-	converted := false
+	unescaped, converted := false, false // each is done once, so that time stays linear
 	for text != "" && depth < maxDepth {
 		start, quote := findObject(text)
-		if !r.prose(text[:start]) || start == len(text) {
+		before := text[:start]
+		if !r.prose(before) || start == len(text) {
 			return
 		}
+		r.noteStatus(trailingStatus(before))
 		text = text[start:]
+		if (quote == '\\' || startsBytes(before)) && !unescaped {
+			text, unescaped = unescape(text), true
+			continue
+		}
 		if quote == '\'' && !converted {
 			text, converted = fromPython(text), true
 		}
@@ -80,6 +82,7 @@ func (r *reader) proseWithObjects(text string, depth int) {
 }
 
 // findObject returns where the first object starts, or len(text), and the quote of its first key.
+// The quote is a backslash if the object stands escaped inside a string.
 func findObject(text string) (start int, quote byte) {
 	for rest := text; ; {
 		_, after, found := strings.Cut(rest, "{")
@@ -87,10 +90,27 @@ func findObject(text string) (start int, quote byte) {
 			return len(text), 0
 		}
 		rest = strings.TrimLeft(after, " \t\r\n")
-		if rest != "" && (rest[0] == '"' || rest[0] == '\'') {
+		if rest != "" && (rest[0] == '"' || rest[0] == '\'' || isEscapedKey(rest)) {
 			return len(text) - len(after) - 1, rest[0]
 		}
 	}
+}
+
+// startsBytes reports whether text ends where Python starts to print a body that it holds as bytes.
+func startsBytes(text string) bool { return strings.HasSuffix(strings.TrimSuffix(text, "["), "b'") }
+
+func isEscapedKey(text string) bool {
+	return len(text) > 1 && text[0] == '\\' && strings.IndexByte(`"'n`, text[1]) >= 0
+}
+
+// trailingStatus returns the three digits with which a program introduces a body, as in "POST /chat: 400 ", or 0.
+func trailingStatus(text string) uint64 {
+	text = strings.TrimRight(text, " :-)]")
+	digits := text[strings.LastIndexAny(text, " ([")+1:]
+	if status, rest := wholeNumber(digits); len(digits) == len("400") && rest == "" {
+		return status
+	}
+	return 0
 }
 
 // prose reads sentences. It reports false if they go on to quote the request or
@@ -110,123 +130,6 @@ func (r *reader) prose(text string) bool {
 		}
 	}
 	return true
-}
-
-// scan finds the clues in text, which is the value of the field or header called
-// label, if it has one. It reports false if a quotation cut the search short.
-func (r *reader) scan(label, text string) bool {
-	return r.scanner.Scan(label, text, func(m phrase.Match) bool {
-		p := &r.book.phrases[m.Pattern]
-		if p.clue.id.isMarker() {
-			return r.marker(p.clue.id, text, m)
-		}
-		if r.layer <= r.levels[p.clue.id] {
-			return true
-		}
-		level := r.levelOf(p, text, m)
-		if r.matches != nil && level > r.levels[p.clue.id] {
-			r.matches[p.clue.id] = m
-		}
-		r.show(p.clue, level)
-		return true
-	})
-}
-
-// levelOf says how strongly a match shows its clue.
-func (r *reader) levelOf(p *wordingPhrase, text string, m phrase.Match) level {
-	if p.weak || m.Loose {
-		return weakLevel
-	}
-	if r.inCode {
-		return r.layer
-	}
-	class := exceptionClassAt(text, m.End)
-	switch {
-	case class == "":
-		return r.layer
-	case p.inClassName == weakInClassName || slices.Contains(r.book.wrappers, class):
-		return weakLevel
-	case p.inClassName == generalInClassName:
-		return classLevel
-	}
-	return r.layer
-}
-
-// longestClassName is in bytes. A longer run of letters is no class name.
-const longestClassName = 64
-
-// exceptionClassAt returns the name, such as RateLimitError, of which text[end-1] is a letter, or "".
-func exceptionClassAt(text string, end int) string {
-	start := end
-	for end < len(text) && end-start < longestClassName && isLetter(text[end]) {
-		end++
-	}
-	stem, found := strings.CutSuffix(text[:end], "Error")
-	if !found {
-		stem, found = strings.CutSuffix(text[:end], "Exception")
-	}
-	if !found {
-		return ""
-	}
-	for start > 0 && end-start < longestClassName && isLetter(text[start-1]) {
-		start--
-	}
-	if start >= len(stem) {
-		return ""
-	}
-	return text[start:end]
-}
-
-// marker reads what a marker points to, and reports whether to read on.
-func (r *reader) marker(marker clueID, text string, m phrase.Match) bool {
-	switch marker {
-	case quoteMarker:
-		return false
-	case causeMarker:
-		if introducesCause(text, m.End) {
-			r.layer++
-		}
-	case waitAfter:
-		r.waitInProse(text[m.End:])
-	case waitBefore:
-		r.waitInProse(spanBefore(text[:m.End]))
-	default:
-		if m.NumberAt >= 0 {
-			r.markedNumber(marker, text[m.NumberAt:])
-		}
-	}
-	return true
-}
-
-// introducesCause tells "cause: timeout" and "caused by" from "may cause errors".
-func introducesCause(text string, end int) bool {
-	rest := text[end:]
-	return strings.HasSuffix(text[:end], " by") || strings.IndexAny(rest[:min(len(rest), len("："))], ":]=：") == 0
-}
-
-// markedNumber reads the status, the limit or the requested amount that starts text.
-func (r *reader) markedNumber(marker clueID, text string) {
-	number, rest := wholeNumber(text)
-	if len(rest) > 1 && rest[0] == '.' && isDigit(rest[1]) {
-		return // money, or a version
-	}
-	switch marker {
-	case statusMarker:
-		r.noteStatus(number)
-	case limitMarker:
-		r.noteLimit(number)
-	case requestedMarker:
-		if r.limit > 0 && number > r.limit {
-			r.show(r.book.clues[overLimit], r.layer)
-		}
-	}
-}
-
-func (r *reader) noteLimit(limit uint64) {
-	r.limit = limit
-	if limit == 0 {
-		r.show(r.book.clues[zeroLimit], r.layer)
-	}
 }
 
 // longestNumber is in bytes, and keeps a number within 64 bits.

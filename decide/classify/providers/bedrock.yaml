@@ -19,11 +19,7 @@ codeFields: ["header:x-amzn-errortype", __type, "*Exception", error.type]
 codes:
   ConflictException: {kind: invalid-request, status: 400, ambiguous: true, means: the operation conflicts with another}
   ResourceNotFoundException: {kind: no-such-model, status: 404, means: the model or resource does not exist}
-  ServiceQuotaExceededException:
-    kind: rate-limit
-    status: 400
-    ambiguous: true
-    means: a service quota was reached, and a later call may pass
+  ServiceQuotaExceededException: {kind: rate-limit, status: 400, means: "a service quota, which a later call may pass"}
   ModelNotReadyException: {kind: model-loading, status: 429, means: the model is not ready to serve yet}
   ModelTimeoutException: {kind: timeout, status: 408, means: the model took too long}
   ModelErrorException: {kind: server-error, status: 424, ambiguous: true, means: the model failed on this request}

@@ -10,7 +10,6 @@ envelopes:
 codeFields: [error.type]
 codes:
   authentication_error: {kind: bad-key, status: 401, means: the key or OIDC token was refused}
-  forbidden: {kind: denied, status: 403, ambiguous: true, means: the team may not make this call}
   access_policy_denied: {kind: denied, status: 403, means: the team's policy blocks the model or provider}
   customer_verification_required: {kind: asks-for-payment, status: 403, means: the team needs a card on file}
   model_not_found: {kind: no-such-model, status: 404, means: the model does not exist}

@@ -86,7 +86,7 @@ usage-cap:
     hintMs: 800000
   - {status: 429, message: The account reached its configured inference limit}
   - {status: 429, message: Membership quota exceeded}
-  - {status: 429, message: "Limit hit, resets 6am"}
+  - {status: 429, message: "Limit hit, resets later"}
   - {status: 429, message: All keys have exhausted their quota}
 limit-for-hours:
   - {status: 403, message: "Out of call volume quota, replenished in 1.02:00:00", hintMs: 93600000}
@@ -161,6 +161,9 @@ quota-as-throttle:
 quota-spent:
   - {status: 429, code: insufficient_quota, message: "See https://llm.test/rate-limits"}
 rate-limit:
+  - {status: 402, message: "Rate limited. Retry in 10s", hintMs: 10000}
+  - {status: 403, message: "Over the limit. Retry in 10s", hintMs: 10000}
+  - {error: Please wait 20 seconds, hintMs: 20000}
   - {status: 429, message: 请求过于频繁，请在 30 秒后重试, hintMs: 30000}
   - {status: 429, message: Rate limited. Buy more credits to raise your usage limit.}
   - {status: 429, message: "Account restricted for too many requests. Try again in 20s", hintMs: 20000}
@@ -248,6 +251,8 @@ check-failed:
 quota-resets-later:
   - {status: 429, message: The quota will reset after 25m, hintMs: 1500000, transient: true}
 relayed-refusal:
+  - {status: 503, error: "ServiceUnavailableError: MidStreamFallbackError: BadRequestError: no"}
+  - {status: 500, message: 'Error from provider(p,m: 400): {"message":"no"}'}
   - {status: 424, body: '{"OriginalStatusCode":400,"Message":"InternalServerException"}'}
   - {status: 500, message: "upstream gave status code 400"}
   - {status: 502, message: "Provider error 400: no"}
@@ -306,10 +311,15 @@ status-server:
   - {error: "502 status code (no body)"}
   - {status: 999}
 status-402: [{status: 402}]
-status-auth: [{status: 401}]
-status-not-found: [{status: 404}]
+status-auth:
+  - {status: 401}
+  - {status: 401, message: Please try again later}
+  - {error: "[403]: No."}
+status-not-found: [{status: 404}, {status: 404, message: Please try again later}]
 status-413: [{status: 413}]
-status-4xx: [{status: 400, code: SERVER, message: "512 is odd", uncertain: true}]
+status-4xx:
+  - {status: 400, code: SERVER, message: "512 is odd", uncertain: true}
+  - {status: 422, message: Please try again later}
 server-verdict:
   - {status: 500, headers: {x-should-retry: "false"}, transient: false, recognized: true}
   - {status: 400, headers: {X-Should-Retry: "true"}, transient: true}

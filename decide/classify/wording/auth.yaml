@@ -12,6 +12,9 @@ unusable-key:
     - phrase: invalid character in header content authorization
       matches: Invalid character in header content ["authorization"]
       not: Invalid character in header content ["x"]
+    - phrase: ascii codec not encode|not convert argument to byte string
+      matches: "'ascii' codec can't encode character"
+      not: The codec cannot decode it
 
 account-blocked:
   status: 429
@@ -39,6 +42,7 @@ account-blocked:
 
 bad-key:
   status: 500
+  inClassName: general
   phrases:
     - phrase: >-
         (invalid|incorrect|wrong|missing|no|bad|expired|revoked|malformed|unknown|empty) [x|authentication|auth|aws|
@@ -46,11 +50,11 @@ bad-key:
       matches: Incorrect API key
       not: Incorrect key in the schema
     - phrase: >-
-        <key> ... (invalid|expired|revoked|missing|incorrect|leaked|disabled|deactivated|deleted|blocked|required|
-        <no-longer> (valid|found|set|configured|provided|exist)|must (set|provided))
+        <key> ... (invalid|expired|revoked|missing|incorrect|leaked|disabled|deactivated|deleted|blocked|banned|
+        suspended|required|undefined|<no-longer> (valid|found|set|configured|provided|exist)|must (set|provided))
       matches: The API key sk-1 is not valid
       not: The API key is valid
-    - phrase: token (expired|revoked|invalidated)|expired token
+    - phrase: token (expired|revoked|invalidated)|sso session ... expired|key (banned|revoked|expired)|expired token
       matches: The token has expired
       not: The token is new
     - phrase: invalid (grant|client|refresh token)|refresh token ... (used|reused|invalid)
@@ -85,7 +89,7 @@ bad-key:
     - phrase: (无效|未提供|缺少) (<secret>|api)
       matches: 无效的令牌
       not: 无效的参数
-    - phrase: (鉴权|认证|身份验证|令牌验证) (失败|错误|未通过)|未授权
+    - phrase: (鉴权|认证|身份验证|令牌验证) (失败|错误|未通过)|未授权|请先登录|未登录
       matches: 鉴权失败
       not: 参数验证失败
 
@@ -112,7 +116,7 @@ no-permission:
     - phrase: not (allowed|authorized|permitted) to (access|use|perform|invoke|call)
       matches: This key is not allowed to use the model
       not: Not allowed to be empty
-    - phrase: not (access|permission) (to|for)
+    - phrase: (not|no) (access|permission) (to|for)
       matches: You do not have access to it
       not: Could not access the disk
     - phrase: access denied|permission ... denied
@@ -121,7 +125,7 @@ no-permission:
     - phrase: (auth|authentication|permission) error
       matches: authentication_error
       not: Authentication is slow
-    - phrase: only available (for|to)
+    - phrase: only available (for|to)|can only used (from|in|with|within|by)|access restricted to|仅限
       matches: This plan is only available to partners
       not: It is available to all
     - phrase: ip ... (not (allowed|authorized|in|on)|white list|whitelist|allowlist|不在)
@@ -134,7 +138,7 @@ no-permission:
 denied:
   inClassName: general
   phrases:
-    - phrase: unauthorized|unauthenticated|forbidden|not authorized
+    - phrase: unauthorized|unauthenticated|forbidden|not authorized|not permission|access blocked
       matches: Unauthorized
       not: Authorized
     - phrase: (authentication|authorization|auth) (failed|fail|required)

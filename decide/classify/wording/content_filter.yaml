@@ -2,6 +2,7 @@
 
 content-filter:
   status: 500
+  inClassName: general
   phrases:
     - phrase: >-
         content (filter|filtered|filtering|policy|management policy|moderation|exists risk|blocked|refused|violation|
@@ -30,7 +31,7 @@ content-filter:
     - phrase: (blocked|rejected|refused|stopped) (by|due to|for) ... (guardrail|moderation|safety|filter|recitation)
       matches: Blocked by a guardrail
       not: Blocked by a firewall
-    - phrase: (violate|violating|violated|violation) ... (policy|policies|guidelines)
+    - phrase: (violate|violating|violated|violation) ... (policy|policies|guidelines|terms|rules)
       matches: It violates our usage policies
       not: It violates the schema
     - phrase: policy violation|due to [usage|content] policy
@@ -45,7 +46,8 @@ content-filter:
     - phrase: (finish|stop|block) reason (safety|recitation|blocklist|spii|refusal|sensitive|image safety)
       matches: "finish_reason: SAFETY"
       not: "finish_reason: STOP"
-    - phrase: 敏感|违禁|不安全|内容违规|违规内容|(内容|安全) (审核|审查)|不合规|不适当|高风险|非法输入
+    - phrase: >-
+        敏感|违禁|不安全|内容违规|涉嫌违规|无法回答|违规内容|(内容|安全) (审核|审查)|不合规|不适当|高风险|非法输入
       matches: 內容審核未通過
       not: 内容为空
     - phrase: flagged|unsafe|guardrail|moderation|jailbreak|refusal|nsfw|safety
@@ -53,3 +55,6 @@ content-filter:
       status: 0
       matches: Unsafe
       not: Safe
+    - phrase: not (assist|help) with|against (terms|policy|policies|guidelines)
+      matches: I cannot assist with that
+      not: I can assist with that

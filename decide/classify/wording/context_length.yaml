@@ -2,6 +2,7 @@
 
 context-length:
   status: 500
+  inClassName: general
   phrases:
     - phrase: >-
         (<over>|longer|larger|greater|over|beyond|fit|overflow|out of) ... (<window>|available context|
@@ -11,7 +12,7 @@ context-length:
     - phrase: <window> ... (exceed|exceeded|overflow|full|too small|too long|not enough)
       matches: The context size was exceeded
       not: The context size is 8192
-    - phrase: (maximum|max) (<window>|prompt length|input length)
+    - phrase: (maximum|max|configured) (<window>|prompt length|input length)
       matches: The maximum context length is 8192
       not: The maximum output is 8192
     - phrase: context (overflow|full|exceeded|too large|shift disabled)
@@ -41,9 +42,6 @@ context-length:
     - phrase: range of input length
       matches: Range of input length should be 1 to 30720
       not: Range of temperature
-    - phrase: (reduce|shorten) [length of] (messages|prompt|input|conversation)
-      matches: Shorten the prompt
-      not: Shorten the name
     - phrase: requires ... tokens ... <window>
       matches: It requires 9000 tokens of a context size of 8192
       not: It requires 9000 tokens
@@ -97,3 +95,6 @@ too-many-tokens:
     - phrase: token [数|数量] (超过|超出|超限)
       matches: token數量超過上限
       not: token 数量为 5
+    - phrase: (reduce|shorten) [length of] (messages|prompt|input|conversation)
+      matches: Shorten the prompt
+      not: Shorten the name

@@ -6,7 +6,7 @@ empty-response:
     - phrase: empty [or malformed|model|assistant] (response|completion|reply|stream|answer|output|candidate)
       matches: An empty response came
       not: An empty prompt came
-    - phrase: no (response|completion|content|output|choice|candidate|chunk|assistant message)
+    - phrase: no (response|generation|completion|content|output|choice|candidate|chunk|assistant message)
       matches: It returned no choices
       not: It returned no error
     - phrase: (response|completion|stream) [content|message|body|text] empty

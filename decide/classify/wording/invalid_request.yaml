@@ -3,7 +3,7 @@
 too-large:
   status: 500
   phrases:
-    - phrase: (request|payload|entity|body|image|file|content|audio|video|document) too (large|big)
+    - phrase: (request|payload|entity|body|image|file|content|audio|video|document|message) too (large|big)
       matches: The payload is too large
       not: The limit is too large
     - phrase: (request|payload|body|image|file) (exceed|exceeded) ... (size|bytes|mb)
@@ -151,7 +151,9 @@ bad-request-error:
   status: 502
   inClassName: specific
   phrases:
-    - phrase: bad request error
+    - phrase: >-
+        bad request (error|exception)|validation exception|(unprocessable entity|unsupported (parameter|
+        functionality)) error
       matches: BadRequestError
       not: Bad request
 
@@ -173,19 +175,22 @@ complaint:
       matches: The contents are not specified
       not: The contents are specified
     - phrase: >-
-        <request-part> ... (unsupported|invalid|required|must|mismatch|deprecated|out of range|too (large|long|many|
-        small|short))
+        <request-part> ... (unsupported|invalid|required|must|mismatch|duplicated|blank|deprecated|out of range|too
+        (large|long|many|small|short))
       matches: Instructions are required
       not: Instructions are welcome
     - phrase: >-
-        (invalid|unsupported|illegal|duplicate|unrecognized|at most|too many|not (use|accept|allow)) ...
+        (invalid|unsupported|illegal|incorrect|duplicate|unrecognized|at most|too many|not (use|accept|allow)) ...
         <request-part>
       matches: Cannot use tools with stream
       not: Can use tools
-    - phrase: (unexpected|unknown|missing|no) (role|reasoning|user query|user message|thought signature)
+    - phrase: >-
+        (unexpected|unknown|missing|no) (role|reasoning|user query|user message|thought signature|content length of)
       matches: No user query found
       not: No answer found
-    - phrase: (<request-part>|batch size|file) ... (exceed|exceeded|larger than|greater than) (limit|maximum|max)
+    - phrase: >-
+        (<request-part>|batch size|file|max new tokens) ... (exceed|exceeded|larger than|greater than|bigger than)
+        (limit|maximum|max|allowed)
       matches: The audio duration exceeds the maximum
       not: The queue exceeds the maximum
     - phrase: model requires (<request-part>|streaming|stream)
@@ -227,3 +232,19 @@ complaint:
     - phrase: required positional argument
       matches: f() lacks a required positional argument
       not: A positional argument
+    - phrase: >-
+        (model|api|endpoint) not support|streaming required|must specify|not (supported|available) (by|for|with|on)
+        model
+      matches: This model does not support that
+      not: This model does support that
+    - phrase: (retry|retrying) will not (help|work|succeed|fix)
+      matches: Retrying will not help
+      not: Retrying will help
+
+# A conflict that no later call resolves.
+already-exists:
+  status: 409
+  phrases:
+    - phrase: exists
+      matches: The name already exists
+      not: The name is locked

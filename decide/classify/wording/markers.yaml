@@ -42,8 +42,9 @@ status:
       matches: "Error code: 503"
       not: Port 503
     - phrase: >-
-        <number> (bad request|unauthorized|payment required|forbidden|not found|unprocessable|too many requests|
-        internal server error|bad gateway|service unavailable|gateway timeout)
+        <number> (bad request|unauthorized|payment required|forbidden|not found|page not found|unprocessable|too many
+        requests|internal server error|bad gateway|service unavailable|gateway timeout|(client|server) error|status
+        code|invalid argument|failed precondition|permission denied|resource exhausted|unavailable)
       matches: Got [503 Service Unavailable]
       not: Got 503 tokens
 
@@ -75,6 +76,38 @@ cause:
     - phrase: 原因|上游 (错误|返回)
       matches: 余额不足？原因：服务繁忙
       not: 结果：服务繁忙
+    - phrase: disconnected before completion
+      matches: "Stream disconnected before completion: unknown field x"
+      not: "Stream disconnected: unknown field x"
+
+# The rest of the clause says what the trouble is not, and is not read. An article or a word of cause must come next.
+denial:
+  status: 400
+  phrases:
+    - phrase: not
+      matches: This is not a rate limit
+      not: Do not exceed the rate limit
+
+# The rest of the sentence is a guess, a checklist or a sales pitch, so its words are weak.
+aside:
+  status: 500
+  phrases:
+    - phrase: (may|might|could|can) (due to|caused by|because|mean|indicate|happen)
+      matches: This may be due to an invalid API key
+      not: This is due to an invalid API key
+    - phrase: make sure|ensure|(check|verify) (if|whether)
+      matches: Make sure that the prompt is not too long
+      not: The prompt is too long
+    - phrase: if [problem|issue|error] (persist|continue|keep|temporary)
+      matches: If this persists, look for an invalid API key
+      not: An invalid API key persists
+    - phrase: upgrade (to|for|plan|account|tier|subscription)|to unlock|for higher
+      status: 429
+      matches: Slow down. Upgrade to Pro for 900 calls per day
+      not: The upgrade allows 900 calls per day
+    - phrase: 可能 (是|由于|因为)|请 (确认|确保)|升级
+      matches: 请确认密钥过期没有
+      not: 密钥过期
 
 # What follows is the request, the model's output or a guess, and is not read.
 quotation:

@@ -4,8 +4,8 @@ no-such-model:
   status: 500
   phrases:
     - phrase: >-
-        (model|deployment|engine) ... (not found|not exist|deactivated|decommissioned|deprecated|discontinued|
-        retired|offline|not configured|end of life|no longer (available|supported|exists))
+        (model|deployment|engine) ... (not found|not exist|deactivated|decommissioned|deprecated|discontinued|retired|
+        sunset|removed|offline|not configured|end of life|no longer (available|supported|exists))
       matches: The model gpt-x was not found
       not: The file was not found
     - phrase: >-
@@ -17,10 +17,10 @@ no-such-model:
         model [identifier|id|name] (invalid|not (supported|open|configured|enabled|deployed|recognized)|disabled)
       matches: The model id is invalid
       not: The model id is valid
-    - phrase: no (endpoints found|route found|allowed providers)
+    - phrase: no (endpoints (found|available matching)|route found|allowed providers)
       matches: No endpoints found
       not: No errors found
-    - phrase: no available channel|channel not found
+    - phrase: (no|failed to get) available channel|channel not found
       matches: No available channel for m
       not: An available channel
     - phrase: no models loaded
@@ -38,12 +38,15 @@ no-such-model:
     - phrase: <unable> find (model|deployment)
       matches: Could not find the model
       not: Could not find the file
-    - phrase: 模型 ... (不存在|下线|下架|未找到|未配置|未开通)
+    - phrase: 模型 ... (名称错误|不存在|下线|下架|未找到|未配置|未开通)
       matches: 模型 m 不存在
       not: 文件不存在
     - phrase: 无可用渠道|可用渠道不存在|(不支持|不支援|找不到|未找到) [请求] 模型
       matches: 無可用渠道
       not: 有可用渠道
+    - phrase: (endpoint|api) [permanently] (removed|retired|discontinued|taken offline)|not activated model
+      matches: This endpoint has been removed
+      not: This endpoint has been added
 
 missing:
   inClassName: general

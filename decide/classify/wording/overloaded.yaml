@@ -4,8 +4,8 @@ busy:
   inClassName: general
   phrases:
     - phrase: >-
-        overload|overloaded|(high|heavy|peak) (demand|load|traffic)|high volume|under load|experiencing
-        [very|unusually] high|too many users
+        overload|overloaded|(high|heavy|peak) (demand|load|traffic)|high volume|under load|experiencing [very|
+        unusually] high|too many users|shared quota|too much (traffic|load|demand)
       matches: The engine is overloaded
       not: The engine is loaded
     - phrase: >-
@@ -13,7 +13,8 @@ busy:
       matches: The server is busy
       not: Busy work
     - phrase: >-
-        (no|at|over|insufficient|out of|full|enough|max|maximum|system|server|tier|model|provider|limited) capacity
+        (no|at|over|insufficient|out of|full|enough|max|maximum|system|server|tier|model|provider|limited|pool|spare)
+        capacity
       matches: We are at capacity
       not: A capacity of 5
     - phrase: (insufficient|sufficient|enough) [system|server|compute] resources
@@ -22,13 +23,15 @@ busy:
     - phrase: capacity (<spent>|constraint|unavailable|error|issue|temporarily)
       matches: Capacity exceeded
       not: Capacity is 5
-    - phrase: queue (full|exceeded|limit|timeout|too long)
+    - phrase: >-
+        queue (full|exceeded|limit|timeout|too long|wait)|(waiting|waited|timed out) in queue|waiting for [available|
+        free] (slot|worker|capacity)
       matches: The queue is full
       not: The queue is empty
     - phrase: (engine|server) limit exceeded|worker ... request limit|maximum pending requests
       matches: EngineLimitExceeded
       not: Limit exceeded
-    - phrase: no ... (slot|worker|replica|instance) available|slots (taken|full|in use)
+    - phrase: no ... (slot|worker|replica|instance) available|(slot|worker|backend|gpu) (taken|full|in use|occupied)
       matches: No GPU workers available
       not: No models available
     - phrase: no (auth|credential|account) available
@@ -41,10 +44,7 @@ busy:
     - phrase: reset reason overflow
       matches: "reset reason: overflow"
       not: "reset reason: none"
-    - phrase: service unavailable (error|exception)
-      matches: ServiceUnavailableError
-      not: Service error
-    - phrase: no (available|valid|usable|healthy) (account|executor|node|gpu)
+    - phrase: no (available|valid|usable|healthy|eligible) (account|executor|node|gpu|device|host|machine)
       matches: No available accounts
       not: No available models
     - phrase: >-
@@ -60,13 +60,13 @@ busy:
 model-loading:
   status: 503
   phrases:
-    - phrase: loading model
+    - phrase: loading model|still loading|waiting for model to load
       matches: Loading model
       not: Loading file
     - phrase: >-
         (model|endpoint|server|service) ... (loading|warming|starting|initializing|not ready|scaling|scaled to zero|
-        cold|waking)
-      matches: Model m is still loading
+        cold|waking|booting|spinning up|deploying|provisioning)
+      matches: Model m is warming up
       not: Model m is loaded
     - phrase: cold start|agent provisioned
       matches: A cold start is under way
@@ -74,3 +74,11 @@ model-loading:
     - phrase: 模型 (加载|载入) 中|正在 (加载|载入|启动)
       matches: 模型載入中
       not: 模型加载完成
+
+# LiteLLM raises this around any error in a stream, so a refusal inside it comes first.
+unavailable-error:
+  inClassName: general
+  phrases:
+    - phrase: service unavailable (error|exception)
+      matches: ServiceUnavailableError
+      not: Service error

@@ -16,6 +16,7 @@ no-balance:
 
 no-credit:
   status: 429
+  inClassName: general
   phrases:
     - phrase: >-
         (insufficient|not enough|not sufficient|out of|no|negative|zero|exhausted|depleted|low) [account|available|
@@ -47,7 +48,7 @@ no-credit:
     - phrase: billing [account] (disabled|inactive|closed|suspended)|no [active|valid] billing account
       matches: Billing is disabled
       not: Billing is enabled
-    - phrase: (<over>|crossed) ... ((spend|spending|cost) (limit|cap|threshold)|(total|max|maximum) spend)
+    - phrase: (<over>|crossed) ... ((spend|spending|cost) (limit|cap|threshold)|(total|max|maximum|<periodic>) spend)
       matches: You reached the team's spending limit
       not: You set a limit on spending
     - phrase: (spend|spending|cost) (limit|cap|alert threshold) (<over>|met)
@@ -62,7 +63,7 @@ no-credit:
     - phrase: (resource pack|resource package|charge resource) (<spent>|exhaust)
       matches: The resource pack is used up
       not: The resource is exhausted
-    - phrase: (user|token) quota (not enough|exhausted|used up)|insufficient (user|token) quota
+    - phrase: user quota (not enough|exhausted|used up)|insufficient (user|token) quota
       matches: user quota is not enough
       not: The user quota is 5
     - phrase: exceeded current quota error|free tier only
@@ -74,8 +75,8 @@ no-credit:
     - phrase: (insufficient|out of) tokens
       matches: Insufficient tokens in your account
       not: Sufficient tokens
-    - phrase: no (token|credit|call|request|quota) (left|remaining)|no remaining (token|call|request)
-      matches: No tokens left on this key
+    - phrase: no (quota|seat) left
+      matches: No seats left on this team
       not: No time left
     - phrase: (used up|spent|consumed|exhausted) <money>
       matches: You've used up your points
@@ -86,6 +87,9 @@ no-credit:
     - phrase: 预扣费|无可用资源包
       matches: 预扣费失败
       not: 扣费成功
+    - phrase: <money> (0|0 00) (left|remaining)|(0|0 00) <money> (left|remaining)
+      matches: Your wallet has $0.00 left
+      not: Your wallet has $5.00 left
 
 # These hold the words of an empty account, but are none.
 not-a-bill:
@@ -94,7 +98,7 @@ not-a-bill:
     - phrase: no <money> (charged|deducted|consumed|used)
       matches: No credits were charged
       not: No credits left
-    - phrase: (retry|time|thinking|reasoning|token|memory|error) budget
+    - phrase: (retry|time|thinking|reasoning|token|memory|queue|wait|latency) budget
       matches: Retry budget exhausted
       not: The monthly budget
 
@@ -103,7 +107,7 @@ payment-demand:
   status: 429
   phrases:
     - phrase: (payment|billing) (required|method required)|requires [valid] (billing|payment|credit card)
-      matches: Payment required
+      matches: Rate limited. Payment required
       not: Payment received
     - phrase: please (top up|recharge|add (funds|balance)|(activate|renew) (subscription|plan))
       matches: Rate limited. Please top up
@@ -115,7 +119,7 @@ payment-demand:
       matches: 請開通會員
       not: 已开通
     - phrase: (add|set up|update) (payment method|credit card|billing details|card) to (continue|use|access|start)
-      matches: Add a payment method to continue
+      matches: Rate limited. Add a payment method to continue
       not: Add a payment method to raise the limit
     - phrase: 请 [先|及时] (充值|储值|续费)
       matches: 請先儲值
@@ -145,8 +149,8 @@ plan-excludes:
   status: 429
   phrases:
     - phrase: >-
-        (plan|subscription|trial|trial period|package|membership|entitlement|license) (expired|lapsed|ended|
-        inactive|required|canceled|<no-longer> active|exhausted)
+        (plan|subscription|trial|trial period|free period|promotion|package|membership|entitlement|license) (expired|
+        lapsed|ended|over|missing|inactive|required|canceled|<no-longer> active|exhausted)
       matches: Your subscription has expired
       not: Your subscription is active
     - phrase: (plan|subscription|tier) ... not [yet] (include|support|cover|allow|access)
@@ -167,7 +171,7 @@ plan-excludes:
     - phrase: not free [quota] tier
       matches: This model does not have a free tier
       not: This model has a free tier
-    - phrase: purchase subscription|not purchased
+    - phrase: purchase subscription|not (purchased|subscribed)
       matches: It has not been purchased
       not: It was purchased
     - phrase: usage not included
@@ -251,21 +255,25 @@ long-window:
     - phrase: 每小时|小时 (内|限制|使用|限额|额度)
       matches: 每小時 10 次
       not: 每分钟 10 次
+    - phrase: reset [at|on] [<number>] (<hour-of-day>|monday|tuesday|wednesday|thursday|friday|saturday|sunday)
+      matches: Limit reached, resets 3pm
+      not: Limit reached, resets soon
 
 # A plan's allowance is used up.
 usage-cap:
   status: 429
   phrases:
     - phrase: >-
-        (usage|session|plan|trial|free|tier|total|lifetime|subscription|membership|individual|premium) [request|
-        usage|token] (limit|quota|cap|allowance) (<over>|exhausted)
+        (usage|session|plan|trial|free|tier|total|lifetime|subscription|membership|individual|premium|overage|hard|
+        billing) [request|usage|token] (limit|quota|cap|allowance) (<over>|exhausted)
       matches: Session limit reached
       not: Rate limit reached
     - phrase: (hit (limit|quota)|limit hit) ... resets
-      matches: Limit hit, resets 6am
+      matches: Limit hit, resets later
       not: Limit hit
     - phrase: >-
-        (<over>|used up) ... (usage|session|trial|lifetime|plan|subscription) (limit|cap|threshold|quota|allowance)
+        (<over>|used up) ... (usage|session|trial|lifetime|plan|subscription|overage|premium request) (limit|cap|
+        threshold|quota|allowance)
       matches: You reached your team's usage cap
       not: You reached your rate limit
     - phrase: free ... (quota|allowance|usage|trial) ... <spent>
@@ -277,7 +285,7 @@ usage-cap:
     - phrase: free usage limit error|out of usage
       matches: You are out of usage
       not: You are out of luck
-    - phrase: quota (exhausted|used up|depleted)|(exhausted|used up) quota
+    - phrase: (quota|allowance) (exhausted|used up|depleted|run out)|(exhausted|used up) quota
       matches: All keys have exhausted their quota
       not: Resource exhausted
     - phrase: account quota exceeded
@@ -304,7 +312,7 @@ usage-cap:
     - phrase: <over> (limit|quota|cap) (of|for|on) (plan|subscription|trial|free plan|free tier)
       matches: You've reached the limit of your plan
       not: You reached the limit of the model
-    - phrase: 使用上限|用量上限|调用上限|使用限额|免费额度|总量限制|超过套餐|用量超过
+    - phrase: 使用上限|用量上限|调用上限|使用限额|免费额度|(免费|试用|体验) 次数|总量限制|超过套餐|用量超过
       matches: 已達使用上限
       not: 使用说明
 
@@ -328,3 +336,22 @@ quota-exceeded:
     - phrase: (额度|配额) (超限|超出|上限|达上限)|(超过|超出) (额度|配额)
       matches: 配額已達上限
       not: 配额为 5
+
+# Payment is offered as a way past a throttle, which waiting clears too.
+higher-limits:
+  status: 429
+  phrases:
+    - phrase: (higher|increase|raise|increased) (limit|rate limit|throughput|concurrency)|(priority|faster) access
+      matches: Slow down. Please top up to get higher limits
+      not: Please top up
+
+# A throttle seldom speaks of money, unless it also calls itself one.
+money-word:
+  status: 429
+  phrases:
+    - phrase: balance|credit|billing|wallet|subscribing|subscribe|paid|payment|invoice|余额|充值
+      matches: This model wants a balance of $5
+      not: This model wants patience
+    - phrase: no (token|call|request|allowance) (left|remaining)|no remaining (token|call|request|allowance)
+      matches: No tokens left on this key
+      not: No time left

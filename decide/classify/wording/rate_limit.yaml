@@ -7,7 +7,9 @@ short-window:
     - phrase: (per|by|each|every|one|1) (minute|min|second|sec)
       matches: Limit of 5 per minute
       not: Limit of 5 per day
-    - phrase: per (1s|10s|60s|1m)|(per|every|in|within) <number> seconds limit|(per|every) <number> (seconds|minutes)
+    - phrase: >-
+        per (1s|10s|60s|1m)|(per|every|in|within) <number> seconds limit|(per|every|requests in|requests within)
+        <number> (seconds|minutes)
       matches: Limit of 5 every 10 seconds
       not: Limit of 5 every 10 days
     - phrase: (request|token|call|query|req) (minute|min|second|sec)
@@ -30,7 +32,7 @@ short-window:
 throttle:
   inClassName: general
   phrases:
-    - phrase: (rate|request rate|frequency) (limit|limited|limiting|exceeded)
+    - phrase: (rate|request rate|frequency) (limit|limited|limiter|limiting|exceeded|increased)
       matches: You are rate limited
       not: Rate this answer
     - phrase: >-
@@ -52,9 +54,15 @@ throttle:
     - phrase: request limit (<over>|exhausted)
       matches: REQUEST_LIMIT_EXCEEDED
       not: Request size exceeded
-    - phrase: 限流|限速|请求 (过多|太多)|次数过多|流控|频繁|过快|太快|(频率|速率) (限制|超限|过高)
+    - phrase: 限流|限速|请求 (过多|太多|超限)|次数过多|流控|频繁|过快|太快|(频率|速率) (限制|超限|过高)
       matches: 請求過於頻繁
       not: 请求成功
+    - phrase: (reduce|lower|control) [request|call] (frequency|rate)|high frequency
+      matches: Please reduce the frequency
+      not: Please reduce the size
+    - phrase: (previous|another) request [still] (processed|processing|in progress|running)
+      matches: Another request is still running
+      not: Another model is running
 
 # Relays write this over any error of a provider, but keep its code.
 saturated:
@@ -67,7 +75,8 @@ saturated:
 limit-reached:
   status: 403
   phrases:
-    - phrase: limit|quota|exceed|exceeded|exhausted|reached|too many|too high|maximum|max|cooling down
+    - phrase: >-
+        limit|limited to|quota|exceed|exceeded|exceeding|exhausted|reached|too many|too high|maximum|max|cooling down
       matches: Maximum of 5 per minute
       not: Only 5 per minute
     - phrase: 上限|超过|超出|超限|限制|限额|过高|最多
@@ -103,7 +112,7 @@ quota-is-rate:
     - phrase: resource exhausted
       matches: "RESOURCE_EXHAUSTED: check your plan and billing"
       not: Check your plan and billing
-    - phrase: quota (metric|failure|exceeded for metric)
+    - phrase: quota (metric|failure|exceeded for metric)|service quota
       matches: "Insufficient quota: QuotaFailure"
       not: Quota exceeded
     - phrase: information on error head to

@@ -118,18 +118,18 @@ server-fault:
     - phrase: status (internal|unavailable)
       matches: "status: UNAVAILABLE"
       not: "status: OK"
-    - phrase: (server|model|temporarily|provider) unavailable
+    - phrase: (server|model|temporarily|provider|endpoint) unavailable
       matches: The model is unavailable
       not: The feature is unavailable
-    - phrase: bad gateway
+    - phrase: bad gateway|error injected into sse stream|while retrying upstream
       matches: Bad Gateway
       not: Bad request
     - phrase: (finish|stop) reason (error|abort|aborted|malformed response|network error)
       matches: "finish_reason: error"
       not: "finish_reason: stop"
     - phrase: >-
-        (error|problem) [occurred|encountered] (while|during) (processing|running model|generation|generating|
-        streaming|inference)
+        (error|problem) [occurred|encountered] (while|during|in) (model serving|processing|running model|generation|
+        generating|streaming|inference)
       matches: An error occurred while running the model
       not: An error in the request
     - phrase: (engine|worker|runner) ... (dead|died|crashed|terminated|stopped)
@@ -141,7 +141,7 @@ server-fault:
     - phrase: (内部|服务|系统|服务器|伺服器) (异常|错误)|服务不可用
       matches: 伺服器錯誤
       not: 参数错误
-    - phrase: (upstream|unexpected|unknown|api) (error|failure|exception|fault)
+    - phrase: (upstream|unexpected|unknown) (error|failure|exception|fault)
       weak: true
       matches: Unknown error
       not: Unknown model
@@ -161,7 +161,7 @@ server-fault:
 # Relays write this before any error that they pass on, and keep its status.
 relay-prefix:
   phrases:
-    - phrase: (provider|upstream|model) [returned|encountered] error
+    - phrase: (provider|upstream|model|api) [returned|encountered] error
       weak: true
       matches: Provider returned error
       not: Provider returned 5
@@ -170,7 +170,7 @@ relay-prefix:
 temporary:
   status: 400
   phrases:
-    - phrase: temporarily|degraded|at moment|right now|(under|undergoing|down for) maintenance
+    - phrase: temporarily|degraded|at moment|right now|(under|undergoing|for|scheduled) maintenance
       matches: The function is degraded
       not: The function is retired
     - phrase: (unavailable|not available|not ready) ... (try again|retry) (later|shortly|soon|in)
@@ -179,7 +179,9 @@ temporary:
     - phrase: (try again|retry) in few (second|minute|moment)
       matches: Try again in a few minutes
       not: Try again in a few days
-    - phrase: (temporary|transient) [server|network|service|upstream] (error|failure|issue|problem|outage|glitch)
+    - phrase: >-
+        (temporary|transient) [server|network|service|upstream|api|provider] (error|failure|issue|problem|outage|
+        glitch)
       matches: A transient glitch
       not: Retry if it is transient or not
     - phrase: 暂时|维护中
@@ -198,7 +200,7 @@ retry-advice:
       weak: true
       matches: Retry later
       not: Try another
-    - phrase: try again|please retry|try request again|can retry
+    - phrase: try again (later|shortly|soon|in|after)|please (retry|try again)|try request again|can retry
       weak: true
       matches: Please retry
       not: Retry with a smaller image
@@ -216,13 +218,15 @@ crash:
   status: 500
   inClassName: specific
   phrases:
-    - phrase: (cuda|hip|nccl) error|out of memory
+    - phrase: (cuda|hip|nccl) error|out of memory|assertion failed
       matches: "CUDA error: invalid value"
       not: CUDA is on
     - phrase: validation errors for ... (response|chunk)|response validation
       matches: 1 validation error for ChatResponse
       not: 1 validation error for ChatRequest
-    - phrase: (invalid|malformed|unexpected) ... (from (upstream|provider|server|backend|model)|in [stream] chunk)
+    - phrase: >-
+        (invalid|malformed|unexpected) ... (from (upstream|provider|server|backend|model)|in [stream] chunk)|in
+        (upstream|provider) response|go struct field ... response
       matches: An invalid value came from upstream
       not: An invalid value came from you
     - phrase: (parse|parsing|deserialize|decode|decoding|unmarshal) [upstream|provider] (response|stream|chunk|sse)
@@ -251,7 +255,7 @@ misconfigured:
     - phrase: (llm|model) provider not provided|unmapped llm provider
       matches: LLM Provider NOT provided
       not: The provider is slow
-    - phrase: not implemented
+    - phrase: not implemented|unimplemented
       matches: not implemented
       not: Implemented
     - phrase: requires ... (to set|to enabled)|(start|restart|run) [it|server] with ... (flag|option)

@@ -68,6 +68,10 @@ bad-address:
     - phrase: proxy ... not installed
       matches: Using a SOCKS proxy, but socksio is not installed
       not: The proxy is not running
+    - phrase: >-
+        blocked by cors|cross origin request blocked|access control allow origin|violates ... content security policy
+      matches: It has been blocked by CORS policy
+      not: It has been blocked by a policy
 
 # No connection was made.
 connecting:
@@ -87,7 +91,8 @@ connecting:
         proxyconnect|nxdomain
       matches: EAI_AGAIN
       not: ECONNRESET
-    - phrase: (<unable>|trying to) (connect|resolve host|establish)
+    - phrase: >-
+        (<unable>|trying to) (connect|resolve host|establish)|connection could not established|typo in url or port
       matches: Unable to connect
       not: Able to connect
     - phrase: new connection error|client connector|all connection attempts failed
@@ -127,8 +132,8 @@ cut:
   phrases:
     - phrase: >-
         (connection|conn|socket|stream|peer|transport|channel|pipe|side|server|remote|host|body|response|session|
-        websocket) (closed|reset|aborted|lost|broken|terminated|disconnected|dropped|interrupted|ended|termination|
-        closing)
+        websocket) (closed|reset|aborted|lost|broken|terminated|disconnected|dropped|interrupted|stalled|ended|
+        termination|closing)
       matches: The socket closed
       not: The socket opened
     - phrase: >-
@@ -137,8 +142,8 @@ cut:
       matches: Broken pipe
       not: Closed account
     - phrase: >-
-        (ended|closed|finished) (without|before) ... (chunk|response|event|finish reason|completion|completed|
-        message stop)
+        (ended|closed|finished|stream completed) (without|before) ... (result|chunk|response|event|finish reason|
+        completion|completed|message stop)
       matches: The call ended without any chunks
       not: It ended with a response
     - phrase: (http 2|http2) stream (failed|error)|stream error stream id
@@ -196,8 +201,8 @@ network-error:
   inClassName: general
   phrases:
     - phrase: >-
-        (connection|network|socket|transport|tls|ssl|proxy|http2|h2|tcp|websocket|protocol|read|write|io|decoding|
-        payload|communication) (error|exception|failed|failure|issue|problem)
+        (connection|network|stream|socket|transport|tls|ssl|proxy|http2|h2|tcp|websocket|protocol|read|write|io|
+        decoding|payload|communication) (error|exception|failed|failure|issue|problem)
       matches: Connection error.
       not: Connection pool
     - phrase: (fetch|load|network request) failed|failed to fetch
@@ -212,7 +217,7 @@ network-error:
     - phrase: failed to (send|read) (request|response|stream|body)
       matches: Failed to read the response
       not: Failed to read the file
-    - phrase: bad status line|no http response
+    - phrase: bad status line|no http response|not get response
       matches: BadStatusLine
       not: Bad status
     - phrase: (broken|closed) resource error
@@ -221,7 +226,9 @@ network-error:
     - phrase: chunk (size|length)
       matches: Invalid chunk size
       not: A chunk
-    - phrase: unexpected token (doctype|html)|json decode error
+    - phrase: >-
+        unexpected token (doctype|html)|json (decode|parse) error|expecting value line 1 column 1|failed to process
+        successful response
       matches: JSONDecodeError
       not: Unexpected token
     - phrase: too many open files|assign requested address
@@ -233,13 +240,16 @@ network-error:
     - phrase: (网络|网路|连接|连线) (失败|异常|错误|问题)
       matches: 網路連線失敗
       not: 连接成功
+    - phrase: terminated|abnormal closure|connection ... offline|no connection established|error in input stream
+      matches: terminated
+      not: The terminal
 
 # These lone words may name a network fault, or a part of the request.
 network-word:
   phrases:
     - phrase: >-
         connection|network|socket|transport|tls|ssl|proxy|http2|h2|dns|tcp|stream|streaming|websocket|unreachable|
-        terminated|aborted|disconnected
+        aborted|disconnected
       weak: true
       matches: Bad socket
       not: Bad luck

@@ -46,6 +46,8 @@ synonyms:
   window: context (length|window|size|limit)|model (len|length)|sequence length|seq len
   period: day|week|month|hour
   periodic: daily|weekly|monthly|hourly
+  hour-of-day: >-
+    1am|2am|3am|4am|5am|6am|7am|8am|9am|10am|11am|12am|1pm|2pm|3pm|4pm|5pm|6pm|7pm|8pm|9pm|10pm|11pm|12pm|30am|30pm
   cap: limit|quota|cap|allowance|allocation|usage|budget
   feature: tool|image|vision|function|parameter|role|streaming|thinking|multimodal|audio|embedding|response format
   request-part: >-

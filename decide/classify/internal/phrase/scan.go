@@ -12,6 +12,7 @@ const (
 // Match is a place where a pattern ends in a text.
 type Match struct {
 	Pattern  int  // the id that it was added with
+	Start    int  // the offset of its first word, in the label if it began there
 	End      int  // the offset after its last word
 	NumberAt int  // the offset of the last whole number up to End, or -1
 	Loose    bool // a gap in it passed over more than five words
@@ -22,6 +23,7 @@ type Match struct {
 // partial is a match that has begun.
 type partial struct {
 	node  nodeID
+	start int32 // the offset of its first word
 	loose bool
 }
 
@@ -82,17 +84,17 @@ func (s *Scanner) scan(text string, found func(Match) bool) bool {
 		}
 		kept := 0
 		for i := previous; i < len(s.partials); i++ {
-			id, loose := s.partials[i].node, s.partials[i].loose
-			n := &x.nodes[id]
+			p := s.partials[i]
+			n := &x.nodes[p.node]
 			if n.hasFollowers {
-				s.partials[kept] = partial{id, loose}
+				s.partials[kept] = p
 				kept++
 			}
 			if n.gap != root {
-				s.open(n.gap, loose)
+				s.open(partial{n.gap, p.start, p.loose})
 			}
 			for e := n.firstEnding; e != 0; e = x.endings[e].next {
-				if !found(Match{int(x.endings[e].pattern), t.end, numberAt, loose, id}) {
+				if !found(Match{int(x.endings[e].pattern), int(p.start), t.end, numberAt, p.loose, p.node}) {
 					return false
 				}
 			}
@@ -107,7 +109,7 @@ func (s *Scanner) advance(w *word, count int) {
 	for i := range count {
 		p := &s.partials[i]
 		if next := s.index.follow(p.node, w); next != root {
-			s.partials = append(s.partials, partial{next, p.loose})
+			s.partials = append(s.partials, partial{next, p.start, p.loose})
 		}
 	}
 	if w.followsGap {
@@ -115,20 +117,20 @@ func (s *Scanner) advance(w *word, count int) {
 			gap := &s.gaps[i]
 			if next := s.index.follow(gap.node, w); next != root {
 				isFar := s.position-gap.position > closeGap
-				s.partials = append(s.partials, partial{next, gap.loose || isFar})
+				s.partials = append(s.partials, partial{next, gap.start, gap.loose || isFar})
 			}
 		}
 	}
 	if w.start != root {
-		s.partials = append(s.partials, partial{node: w.start})
+		s.partials = append(s.partials, partial{node: w.start, start: int32(s.words.start)})
 	}
 }
 
 // open keeps the latest start of each gap, so the work for a word does not grow with the text.
-func (s *Scanner) open(node nodeID, loose bool) {
-	gap := openGap{partial{node, loose}, s.position}
+func (s *Scanner) open(p partial) {
+	gap := openGap{p, s.position}
 	for i := range s.gaps {
-		if s.gaps[i].node == node {
+		if s.gaps[i].node == p.node {
 			s.gaps[i] = gap
 			return
 		}
