@@ -122,6 +122,7 @@ const (
 	causeMarker
 	denialMarker
 	asideMarker
+	asideEndMarker
 	quoteMarker
 	aboutModel
 	knownClueCount
@@ -152,6 +153,7 @@ var knownClueNames = [knownClueCount]string{
 	causeMarker:         "cause",
 	denialMarker:        "denial",
 	asideMarker:         "aside",
+	asideEndMarker:      "aside-end",
 	quoteMarker:         "quotation",
 	aboutModel:          "about-model",
 }

@@ -35,7 +35,8 @@ func TestProviderNames(t *testing.T) {
 var longInputs = []string{
 	"[", `{"error":`, "{}", "{}\n", `{"a":1} "x" {{`, `{'a':1}`, `\\\"`, `{"message":"\u0041\n"},`, "data: {}\n",
 	"<html><", "model exceeded ", "limit 9", "9", "reset at 2030-01-01 00:00 ", `{"resets_at":"x"}`, `{"content":[`,
-	"限", "caused by ", "TimeoutError", `{"error":{"code":"1113"}}`, "5, ", ":\n", "not a ", "make sure ", `{\"`, `b'{"\`,
+	"限", "caused by ", "TimeoutError", `{"error":{"code":"1113"}}`, "5, ", ":\n",
+	"not a ", "make sure ", `{\"`, `b'{"\`,
 }
 
 func TestHugeInputsKeepTheStatus(t *testing.T) {

@@ -15,6 +15,7 @@ type reader struct {
 	buffer  []byte // for lowerCase
 
 	levels    []level                 // by clue
+	layers    []level                 // by clue: the innermost layer that shows it, however weakly
 	shown     []*clue                 // those whose level is not absent
 	matches   map[clueID]phrase.Match // what showed each clue; nil except for Explain
 	envelopes []*envelope
@@ -29,9 +30,10 @@ type reading struct {
 	now     time.Time
 	dated   bool // now has been checked against the Date header
 
-	layer    level  // of the text being read
-	inCode   bool   // that text is a code, and not prose
-	previous string // the last message read; Google sends each twice
+	layer     level  // of the text being read
+	innermost level  // the deepest layer in which any wording was found
+	inCode    bool   // that text is a code, and not prose
+	previous  string // the last message read; Google sends each twice
 
 	denied, aside stretch // of the text being scanned
 
@@ -47,12 +49,17 @@ type reading struct {
 }
 
 func newReader(book *rulebook) *reader {
-	return &reader{book: book, scanner: phrase.NewScanner(book.index), levels: make([]level, len(book.clues))}
+	return &reader{
+		book:    book,
+		scanner: phrase.NewScanner(book.index),
+		levels:  make([]level, len(book.clues)),
+		layers:  make([]level, len(book.clues)),
+	}
 }
 
 func (r *reader) reset() {
 	for _, c := range r.shown {
-		r.levels[c.id] = absent
+		r.levels[c.id], r.layers[c.id] = absent, absent
 	}
 	r.shown, r.envelopes, r.sightings = r.shown[:0], r.envelopes[:0], r.sightings[:0]
 	r.reading = reading{}

@@ -26,7 +26,8 @@
 #   when             one clue from each entry must be shown. The first entry gives the rule its layer.
 #   unless           exceptions. In a specific rule, one counts only in the rule's layer or further in.
 #   unlessAnywhere   exceptions that count in any layer
-#   doubtedBy        a list under `doubts`. Any of its clues, however weak, makes the failure uncertain.
+#   doubtedBy        a list under `doubts`. Any of its clues, however weak, makes the failure uncertain,
+#                    unless it stands in a wrapper around other wording.
 #   uncertain        the failure is always uncertain
 #   vague            a code with several meanings, or a weak phrase, names the kind if it agrees on retrying
 #   guess            the failure does not count as recognized
@@ -216,6 +217,7 @@ specific:
       429: 429 Input token limit exceeded
       throttle: Too many tokens, please wait
       504: 504 Try to shorten the prompt
+      timed-out: The call timed out. Try to shorten the prompt
 
   - kind: too-large
     when: [too-large]
@@ -262,6 +264,7 @@ specific:
     when: [model-loading, 0 or 2xx or 400 or 404 or 408 or 409 or 422 or 425 or 429 or 5xx]
     unless:
       malformed: 400 The model input must be one starting with a user turn
+      no-such-model: 404 The model for loading was not found
 
   - kind: no-such-model
     when: [no-such-model]
@@ -490,10 +493,10 @@ general:
 
   # Nothing names the trouble, but the server names a wait for it.
   - kind: rate-limit
-    when: [limit-reached, short-wait, 400 or 403]
+    when: [limit-reached, short-wait, 0 or 400 or 403]
 
   - kind: rate-limit
-    when: [error-in-success or error-text, short-wait, 0 or 2xx]
+    when: [error-in-success, short-wait, 2xx]
 
 status:
   - {kind: status-429, when: [429], vague: true}

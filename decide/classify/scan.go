@@ -24,6 +24,10 @@ func (r *reader) scan(label, text string) bool {
 			r.matches[p.clue.id] = m
 		}
 		r.show(p.clue, level)
+		if level > weakLevel || !r.inCode { // relays fill the code with words such as upstream_error
+			r.layers[p.clue.id] = max(r.layers[p.clue.id], r.layer)
+			r.innermost = max(r.innermost, r.layer)
+		}
 		return true
 	})
 }
@@ -88,6 +92,8 @@ func (r *reader) marker(marker clueID, text string, m phrase.Match) bool {
 		}
 	case asideMarker:
 		r.aside.reach(text, m.End, sentenceEnds)
+	case asideEndMarker:
+		r.aside = stretch{}
 	case waitAfter:
 		r.waitInProse(text[m.End:])
 	case waitBefore:

@@ -15,7 +15,8 @@ type verdict struct {
 func (r *reader) judge() verdict {
 	best, weak := r.bestRule()
 	byRule := verdict{kind: best.rule.kind, rule: best.rule}
-	byRule.uncertain = best.rank == weakRank || best.rule.uncertain || r.strongest(*best.rule.doubtedBy) > absent
+	isDoubted := slices.ContainsFunc(*best.rule.doubtedBy, r.castsDoubt)
+	byRule.uncertain = best.rank == weakRank || best.rule.uncertain || isDoubted
 
 	if e := r.bestCode(); e.code != nil {
 		return weighCode(e, byRule, best.rank, weak)
@@ -24,6 +25,13 @@ func (r *reader) judge() verdict {
 		byRule.kind, byRule.rule = weak.kind, weak
 	}
 	return byRule
+}
+
+// castsDoubt reports whether a clue is a fact, or stands in the innermost layer that says
+// anything. What a wrapper adds around the cause, such as advice to retry, casts none.
+func (r *reader) castsDoubt(c *clue) bool {
+	layer := max(r.layers[c.id], r.levels[c.id])
+	return layer >= max(r.innermost, outermostText)
 }
 
 // weighCode chooses between a provider's code and the best rule, which has the given rank.

@@ -163,7 +163,7 @@ quota-spent:
 rate-limit:
   - {status: 402, message: "Rate limited. Retry in 10s", hintMs: 10000}
   - {status: 403, message: "Over the limit. Retry in 10s", hintMs: 10000}
-  - {error: Please wait 20 seconds, hintMs: 20000}
+  - {status: 200, message: Please wait 20 seconds, hintMs: 20000}
   - {status: 429, message: 请求过于频繁，请在 30 秒后重试, hintMs: 30000}
   - {status: 429, message: Rate limited. Buy more credits to raise your usage limit.}
   - {status: 429, message: "Account restricted for too many requests. Try again in 20s", hintMs: 20000}
@@ -208,6 +208,10 @@ passing-fault:
   - {status: 400, message: "Not ready, try again in a few minutes"}
   - {status: 400, message: Failed to get a response from the origin}
 invalid-request:
+  - {error: "Your request failed. Please try again. Reason: 400 Bad Request"}
+  - {error: "NonTransientAiException: 400 - Bad Request"}
+  - {status: 400, code: upstream_error, message: Invalid argument}
+  - {status: 400, code: invalid_request_error, message: Please try again later, uncertain: true}
   - {status: 200, body: 'data: {"error":{"type":"invalid_request_error","message":"no"}}'}
 denied:
   - {status: 403, message: You do not have access to this model, scope: model}
@@ -318,6 +322,11 @@ status-auth:
 status-not-found: [{status: 404}, {status: 404, message: Please try again later}]
 status-413: [{status: 413}]
 status-4xx:
+  - status: 400
+    message: No.
+    headers: {x-ratelimit-remaining-tokens: "0", x-ratelimit-reset-tokens: "7s"}
+    hintMs: 7000
+    uncertain: true
   - {status: 400, code: SERVER, message: "512 is odd", uncertain: true}
   - {status: 422, message: Please try again later}
 server-verdict:

@@ -12,7 +12,7 @@ unusable-key:
     - phrase: invalid character in header content authorization
       matches: Invalid character in header content ["authorization"]
       not: Invalid character in header content ["x"]
-    - phrase: ascii codec not encode|not convert argument to byte string
+    - phrase: ascii codec not encode|failed to parse header value|not convert argument to byte string
       matches: "'ascii' codec can't encode character"
       not: The codec cannot decode it
 

@@ -86,7 +86,7 @@ too-many-tokens:
     - phrase: max tokens must at least 1 got
       matches: max_tokens must be at least 1, got -186
       not: max_tokens must be at most 5
-    - phrase: token limit exceeded
+    - phrase: token limit exceeded|input token limit <number>|max tokens of <number> exceeded
       matches: Token limit exceeded
       not: Rate limit exceeded
     - phrase: request too large ... (tokens|model)

@@ -67,7 +67,7 @@ requested:
 # What follows is a layer further in. Except for "caused by", a colon must come next.
 cause:
   phrases:
-    - phrase: caused by|cause
+    - phrase: caused by|cause|reason|details
       matches: Invalid API key, caused by ECONNRESET
       not: Because of it
     - phrase: (upstream|provider|original|last|underlying|inner) (error|message|exception|response)
@@ -95,7 +95,7 @@ aside:
     - phrase: (may|might|could|can) (due to|caused by|because|mean|indicate|happen)
       matches: This may be due to an invalid API key
       not: This is due to an invalid API key
-    - phrase: make sure|ensure|(check|verify) (if|whether)
+    - phrase: make sure|please ensure|(check|verify) (if|whether)
       matches: Make sure that the prompt is not too long
       not: The prompt is too long
     - phrase: if [problem|issue|error] (persist|continue|keep|temporary)
@@ -105,17 +105,25 @@ aside:
       status: 429
       matches: Slow down. Upgrade to Pro for 900 calls per day
       not: The upgrade allows 900 calls per day
-    - phrase: 可能 (是|由于|因为)|请 (确认|确保)|升级
+    - phrase: 可能 (是|由于|因为)|请 (确认|确保)|升级 (会员|套餐|账户|到|至)
       matches: 请确认密钥过期没有
       not: 密钥过期
+
+# After a sales pitch, the sentence goes on to say when the limit ends.
+aside-end:
+  status: 429
+  phrases:
+    - phrase: or (wait|try again|retry|come back)
+      matches: Upgrade to Pro or try again tomorrow
+      not: Upgrade to Pro or Max for more each day
 
 # What follows is the request, the model's output or a guess, and is not read.
 quotation:
   status: 500
   phrases:
     - phrase: >-
-        input value|invalid type string|unknown variant|received model group|original request|tool call raw|
-        malformed sse payload
+        input value|invalid type string|unknown variant|received model group|original request|tool call raw|malformed
+        sse payload
       matches: "Oops: input_value='no credits'"
       not: "Oops: no credits"
     - phrase: parse input at pos

@@ -5,7 +5,7 @@ no-such-model:
   phrases:
     - phrase: >-
         (model|deployment|engine) ... (not found|not exist|deactivated|decommissioned|deprecated|discontinued|retired|
-        sunset|removed|offline|not configured|end of life|no longer (available|supported|exists))
+        sunset|permanently removed|offline|not configured|end of life|no longer (available|supported|exists))
       matches: The model gpt-x was not found
       not: The file was not found
     - phrase: >-

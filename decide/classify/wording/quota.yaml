@@ -150,7 +150,7 @@ plan-excludes:
   phrases:
     - phrase: >-
         (plan|subscription|trial|trial period|free period|promotion|package|membership|entitlement|license) (expired|
-        lapsed|ended|over|missing|inactive|required|canceled|<no-longer> active|exhausted)
+        lapsed|ended|terminated|over|missing|inactive|required|canceled|<no-longer> active|exhausted)
       matches: Your subscription has expired
       not: Your subscription is active
     - phrase: (plan|subscription|tier) ... not [yet] (include|support|cover|allow|access)
@@ -200,7 +200,7 @@ plan-excludes:
 fair-use-block:
   status: 429
   phrases:
-    - phrase: fair (use|usage) policy
+    - phrase: fair (use|usage) policy|suspicious activity
       matches: Held back under the fair use policy
       not: A fair policy
     - phrase: 公平使用
@@ -240,7 +240,7 @@ long-window:
     - phrase: (<period>|5h|24h|7d) (<cap>|allocated|window|rolling|rate limit)
       matches: The 5-hour window is full
       not: The window is full
-    - phrase: <cap> [<over>|exhausted] for [<number>] (<period>|billing cycle|billing period|period)
+    - phrase: (<cap> [<over>|exhausted]|reached) for [<number>] (<period>|billing cycle|billing period|period)
       matches: Limit reached for this month
       not: Limit reached for this model
     - phrase: tpd|rpd|rph|tph|tomorrow|next (month|cycle|billing)|(until|at) midnight

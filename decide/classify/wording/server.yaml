@@ -187,7 +187,7 @@ temporary:
     - phrase: 暂时|维护中
       matches: 暫時無法使用
       not: 永久
-    - phrase: temporary|transient
+    - phrase: temporary|(if|think|probably|likely|usually) [it] transient
       weak: true
       matches: Retry if it is transient
       not: It is permanent
@@ -226,7 +226,7 @@ crash:
       not: 1 validation error for ChatRequest
     - phrase: >-
         (invalid|malformed|unexpected) ... (from (upstream|provider|server|backend|model)|in [stream] chunk)|in
-        (upstream|provider) response|go struct field ... response
+        (upstream|provider) response
       matches: An invalid value came from upstream
       not: An invalid value came from you
     - phrase: (parse|parsing|deserialize|decode|decoding|unmarshal) [upstream|provider] (response|stream|chunk|sse)

@@ -18,7 +18,8 @@ application-bug:
       matches: "panic: index out of range"
       not: Out of range
     - phrase: >-
-        no attribute|not (function|defined|subscriptable|iterable|callable|json serializable)|not read properties
+        no attribute|not access local variable|not (function|defined|subscriptable|iterable|callable|json
+        serializable)|not read properties
       matches: x is not a function
       not: x is a function
     - phrase: missing <number> required positional argument
