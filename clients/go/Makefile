@@ -1,6 +1,6 @@
 include ../../tools.mk
 
-.PHONY: test race lint generate bench surge batch
+.PHONY: test race lint generate bench burst batch
 
 # The package's own tests run with the main module's. sdktest is a module of its
 # own, so that an application does not inherit the SDKs.
@@ -24,8 +24,8 @@ bench:
 	go run ./internal/load questions $(DECIDER)
 
 # 5,000 calls fail at once, with another core busy.
-surge:
-	go run ./internal/load surge $(DECIDER)
+burst:
+	go run ./internal/load burst $(DECIDER)
 
 # A batch meets a rate limit, through the client and through the SDKs' backoff.
 batch:

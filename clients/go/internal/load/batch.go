@@ -22,7 +22,7 @@ const (
 
 	// The provider's limit, which names no wait.
 	callsPerSecond = 40
-	burstCalls     = 40
+	bucketCalls    = 40
 	answerTime     = 500 * time.Millisecond
 	refusalTime    = 20 * time.Millisecond
 
@@ -90,7 +90,7 @@ func withSDKBackoff(transport http.RoundTripper) caller {
 }
 
 func runBatch(ctx context.Context, call caller) outcome {
-	limit := &limitedProvider{tokens: burstCalls, filledAt: time.Now()}
+	limit := &limitedProvider{tokens: bucketCalls, filledAt: time.Now()}
 	provider := httptest.NewServer(limit)
 	defer provider.Close()
 	var lost atomic.Int32
@@ -134,7 +134,7 @@ func (p *limitedProvider) takeToken() bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	now := time.Now()
-	p.tokens = min(burstCalls, p.tokens+now.Sub(p.filledAt).Seconds()*callsPerSecond)
+	p.tokens = min(bucketCalls, p.tokens+now.Sub(p.filledAt).Seconds()*callsPerSecond)
 	p.filledAt = now
 	if p.tokens < 1 {
 		return false

@@ -1,7 +1,7 @@
 // Command load puts the Go client under a crowd of calls, against a mock provider on loopback.
 //
 //	load questions DECIDER   decisions a second, from a server and in process
-//	load surge DECIDER       5,000 calls fail at once while another core is busy
+//	load burst DECIDER       5,000 calls fail at once while another core is busy
 //	load batch DECIDER       a batch meets a rate limit, through the client and through the SDKs' backoff
 package main
 
@@ -42,12 +42,12 @@ func run(args []string) error {
 		return nil
 	case len(args) == 2 && args[0] == "questions":
 		return questions(ctx, args[1])
-	case len(args) == 2 && args[0] == "surge":
-		return surge(ctx, args[1])
+	case len(args) == 2 && args[0] == "burst":
+		return burst(ctx, args[1])
 	case len(args) == 2 && args[0] == "batch":
 		return batch(ctx, args[1])
 	}
-	return errors.New("usage: load questions|surge|batch DECIDER")
+	return errors.New("usage: load questions|burst|batch DECIDER")
 }
 
 // startDecider runs `decider serve` until stop is called. An empty policy is the built-in one.

@@ -17,17 +17,17 @@ import (
 )
 
 const (
-	surgeCalls = 5000
-	// surgeFailures is how often each call is refused. It is more than the stand-in alone would outlast.
-	surgeFailures = 3
-	// surgePolicy has no line, so that nothing spares the decider a question.
-	surgePolicy     = "retry: {base: {maxRetries: 5, baseDelayMs: 200, maxDelayMs: 1000}}"
+	burstCalls = 5000
+	// burstFailures is how often each call is refused. It is more than the stand-in alone would outlast.
+	burstFailures = 3
+	// burstPolicy has no line, so that nothing spares the decider a question.
+	burstPolicy     = "retry: {base: {maxRetries: 5, baseDelayMs: 200, maxDelayMs: 1000}}"
 	maxStandInShare = 0.01
 )
 
-// surge checks that a busy client does not take a healthy decider for a dead one.
-func surge(ctx context.Context, binary string) error {
-	addr, stop, err := startDecider(binary, surgePolicy)
+// burst checks that a busy client does not take a healthy decider for a dead one.
+func burst(ctx context.Context, binary string) error {
+	addr, stop, err := startDecider(binary, burstPolicy)
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func surge(ctx context.Context, binary string) error {
 		return err
 	}
 	defer d.Close()
-	provider := httptest.NewServer(&surgeProvider{attempts: map[string]int{}, allArrived: make(chan struct{})})
+	provider := httptest.NewServer(&burstProvider{attempts: map[string]int{}, allArrived: make(chan struct{})})
 	defer provider.Close()
 	stopSpinner, err := startSpinner()
 	if err != nil {
@@ -53,10 +53,10 @@ func surge(ctx context.Context, binary string) error {
 	}
 	defer stopSpinner()
 
-	transport := d.Transport(&http.Transport{MaxIdleConnsPerHost: surgeCalls})
+	transport := d.Transport(&http.Transport{MaxIdleConnsPerHost: burstCalls})
 	began := time.Now()
 	var calls sync.WaitGroup
-	for i := range surgeCalls {
+	for i := range burstCalls {
 		calls.Go(func() {
 			if complete(ctx, transport, provider.URL, fmt.Sprint(i)) != http.StatusOK {
 				lost.Add(1)
@@ -66,26 +66,26 @@ func surge(ctx context.Context, binary string) error {
 	calls.Wait()
 
 	fmt.Printf("%d calls failed at once: %d lost, and the stand-in made %d of %d decisions, in %.1f s\n",
-		surgeCalls, lost.Load(), standIns.Load(), decisions.Load(), time.Since(began).Seconds())
+		burstCalls, lost.Load(), standIns.Load(), decisions.Load(), time.Since(began).Seconds())
 	if lost.Load() > 0 || float64(standIns.Load()) >= maxStandInShare*float64(decisions.Load()) {
 		return errors.New("the target is none lost, and under 1% decided by the stand-in")
 	}
 	return nil
 }
 
-// surgeProvider holds the first attempts until all have arrived, so that they fail together.
-type surgeProvider struct {
+// burstProvider holds the first attempts until all have arrived, so that they fail together.
+type burstProvider struct {
 	mu         sync.Mutex
 	attempts   map[string]int // by the request's body
 	allArrived chan struct{}
 }
 
-func (p *surgeProvider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (p *burstProvider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	p.mu.Lock()
 	p.attempts[string(body)]++
 	attempt := p.attempts[string(body)]
-	if attempt == 1 && len(p.attempts) == surgeCalls {
+	if attempt == 1 && len(p.attempts) == burstCalls {
 		close(p.allArrived)
 	}
 	p.mu.Unlock()
@@ -94,7 +94,7 @@ func (p *surgeProvider) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case <-p.allArrived:
 	case <-r.Context().Done():
 	}
-	if attempt <= surgeFailures {
+	if attempt <= burstFailures {
 		refuse(w)
 		return
 	}
