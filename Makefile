@@ -31,7 +31,7 @@ test-go: ## Run the tests of the main Go module alone
 	go test -pgo=off ./...
 
 test-race: ## Run the Go tests under the race detector; needs a C compiler
-	go test -race $(CONCURRENT)
+	go test -pgo=off -race $(CONCURRENT)
 
 test-frameworks: build ## Run the recipe for each agent framework with its real package
 	$(MAKE) -C clients/python test-frameworks
