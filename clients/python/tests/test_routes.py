@@ -136,3 +136,18 @@ def test_a_new_model_changes_no_other_byte_of_the_body():
         # Any other bytes must only not raise.
         damaged = Request("POST", request.url, {}, body[: rng.randrange(len(body))] + rng.randbytes(3), replayable=True)
         Rewriter.find(damaged, Route("main")).rewrite(Route("other"), "new")
+
+
+@pytest.mark.parametrize("stream", [False, True])
+def test_a_reasoning_item_goes_back_to_the_account_that_made_it(decider, script, other_script, stream):
+    item = {"type": "reasoning", "id": "rs_1"}
+    events = [{"type": "response.output_item.added", "item": item}, {"type": "response.completed"}]
+    streamed = {"stream": [f"data: {json.dumps(event)}\n\n" for event in events]}
+    whole = {"body": json.dumps({"id": "resp_1", "output": [item]})}
+    main, spare = script(NO_CREDIT), other_script(streamed if stream else whole, {})
+    with wrapped(decider, main, Route("spare", url=spare.url, key="spare-key")) as client:
+        list(client.responses.create(model="m", input="Hi", stream=stream))
+        client.responses.create(model="m", input=[*MESSAGES, item])
+        with pytest.raises(openai.RateLimitError):
+            client.responses.create(model="m", input=[item | {"id": "rs_2"}])
+    assert (len(main.requests), len(spare.requests)) == (2, 2)

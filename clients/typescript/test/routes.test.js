@@ -123,3 +123,19 @@ test("only the top-level model of any JSON is replaced", () => {
   const large = { text: '\n"'.repeat(3_000_000), model: "a" };
   assert.ok(swapModelInJson(JSON.stringify(large), "b").endsWith('"model":"b"}'));
 });
+
+test("a reasoning item goes back to the account that made it", async () => {
+  const item = { type: "reasoning", id: "rs_1" };
+  const answer = { body: JSON.stringify({ id: "resp_1", output: [item] }) };
+  const [main, spare] = await Promise.all([provider.script({ error: "no_credit" }), provider.script(answer)]);
+  const routes = [
+    { name: "main", url: main.url },
+    { name: "spare", url: spare.url, key: "spare-key" },
+  ];
+  const { decider } = newPrivateClient("builtin", { routes });
+  const routeFor = async (input) =>
+    routeOf(await decider.fetch(`${main.url}/v1/responses`, { method: "POST", body: JSON.stringify({ input }) }));
+  assert.equal(await routeFor("Hi"), "spare");
+  assert.equal(await routeFor([{ role: "user", content: "Hi" }, item]), "spare");
+  assert.equal(await routeFor([{ ...item, id: "rs_2" }]), "main");
+});

@@ -25,7 +25,7 @@ log = logging.getLogger("retry_decider")
 
 T = TypeVar("T")
 
-_MAX_REMEMBERED = 4096
+_MAX_REMEMBERED = 10_000
 
 
 class Recent(Generic[T]):
@@ -57,7 +57,7 @@ class Client:
     def __init__(self, settings: Settings) -> None:
         self.counters = Counters()
         self.lines = Lines()
-        # The account that holds each response that came by a route, by the response's id.
+        # The account that holds each answer that did not come from the first route, by the ids in that answer.
         self.response_accounts: Recent[Hashable] = Recent()
         # When the decider gave up on each request, by its hash.
         self.given_up_at: Recent[float] = Recent()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from urllib.parse import unquote
 
 from . import _dialects as dialects
-from ._shapes import Object, Shapes, parse_json
+from ._shapes import Object, Shapes, fields_of, parse_json
 
 MODEL_IN_PATH = re.compile(dialects.MODEL_IN_PATH_PATTERN)
 _INFERENCE_PATH = re.compile("|".join(dialects.INFERENCE_PATHS))
@@ -36,7 +36,8 @@ class RequestInfo:
     safe_to_replay: bool
     refers_to_state: bool
     """The body names something that one account at the provider holds."""
-    previous_response_id: str
+    referred_ids: tuple[str, ...]
+    """The ids of the answer that the request continues, and of the items that it sends back."""
     model: str
     """The model that the body names, or else the path, or ""."""
 
@@ -61,7 +62,7 @@ def describe_request(method: str, path: str, headers: Mapping[str, str], body: b
         transcription=transcription,
         safe_to_replay=not may_create or inference or any(map(headers.get, dialects.IDEMPOTENCY_HEADERS)),
         refers_to_state=_STATE_SHAPES.match(fields),
-        previous_response_id=_text(fields, "previous_response_id"),
+        referred_ids=_referred_ids(fields),
         model=model,
     )
 
@@ -81,6 +82,12 @@ def is_credential_header(name: str) -> bool:
 
 def is_credential_parameter(name: str) -> bool:
     return name.lower() in _CREDENTIAL_PARAMETERS or bool(_CREDENTIAL_NAME.search(name.lower()))
+
+
+def _referred_ids(fields: Object) -> tuple[str, ...]:
+    items = fields.get("input")
+    item_ids = [_text(fields_of(item), "id") for item in items] if isinstance(items, list) else []
+    return tuple(filter(None, [_text(fields, "previous_response_id"), *item_ids]))
 
 
 def _text(fields: Object, name: str) -> str:

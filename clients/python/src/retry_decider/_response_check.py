@@ -66,8 +66,6 @@ class ResponseCheck:
         # A stream is held for a limited time. A whole answer is held until it is there, since gateways
         # send blanks for minutes while the model works.
         self.is_stream = media_type in _STREAM_TYPES
-        # What a later request would call this answer, in order to continue from it.
-        self.response_id = ""
 
         self._status = status
         self._media_type = media_type
@@ -178,7 +176,6 @@ class ResponseCheck:
             self.verdict = Verdict.COMPLETE
             return
         fields, _ = _parse(event)
-        self._note_id(fields)
         is_error = _kind_of(event, fields) in (_Kind.ERROR, _Kind.FAILED_FINISH)
         if is_error or _EMPTY_ANSWER_SHAPES.match(fields):
             self._fail(Verdict.FAILED, event)
@@ -188,7 +185,6 @@ class ResponseCheck:
     def _read_event(self, event: Event) -> None:
         fields, _ = _parse(event)
         kind = _kind_of(event, fields)
-        self._note_id(fields)
         self._known_dialect = self._known_dialect or _EVENT_SHAPES.match(fields)
         choice_finished = self._note_choices(fields, kind)
         if self.verdict is Verdict.HOLD and kind in (_Kind.ERROR, _Kind.FAILED_FINISH):
@@ -200,11 +196,6 @@ class ResponseCheck:
         elif kind is _Kind.OUTPUT or choice_finished:
             self._saw_output = True
             self.release()
-
-    def _note_id(self, fields: Object) -> None:
-        if not self.response_id:
-            found = fields_of(fields.get("response")).get("id") or fields.get("id")
-            self.response_id = found if isinstance(found, str) else ""
 
     def _note_choices(self, fields: Object, kind: _Kind) -> bool:
         """Record an event's choices, and say whether one of them has a finish reason."""

@@ -69,9 +69,9 @@ export class Router {
 
   /** The first route's account holds the state, unless the request continues an answer that another route gave. */
   #holdersOfState(destinations: Destination[], { fields }: HttpRequest): Destination[] {
-    const heldBy = (account?: string): Destination[] => destinations.filter((other) => other.account === account);
-    const remembered = heldBy(this.#answers.accountOf(fields.previous_response_id));
-    return remembered.length > 0 ? remembered : heldBy(destinations[0]!.account);
+    const heldBy = (account: string): Destination[] => destinations.filter((other) => other.account === account);
+    const remembered = this.#answers.accountsReferredTo(fields).find((account) => heldBy(account).length > 0);
+    return heldBy(remembered ?? destinations[0]!.account);
   }
 }
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from abc import ABC, abstractmethod
 from dataclasses import replace
@@ -24,6 +25,9 @@ from .rewrite import Rewriter, with_key
 
 # A request that comes again this soon after it was given up is taken for another layer's retry.
 _OUTER_RETRY_S = 60
+# What a later request may call an answer of the Responses API: the first id in it, which is the response's own,
+# and the id of its first reasoning item.
+_ANSWER_IDS = (re.compile(rb'"id"\s*:\s*"([^"\\]{1,256})"'), re.compile(rb'"id"\s*:\s*"(rs_[\w-]{1,253})"'))
 
 
 class Exchange(ABC):
@@ -121,9 +125,9 @@ class Exchange(ABC):
 
     def _holding_the_state(self, destinations: list[Destination]) -> list[Destination]:
         """The destinations whose account gave the response that the request continues, or else the first route's."""
-        holder = self.call.client.response_accounts.get(self.info.previous_response_id)
-        if holder not in [destination.account for destination in destinations]:
-            holder = destinations[0].account
+        accounts = [destination.account for destination in destinations]
+        remembered = map(self.call.client.response_accounts.get, self.info.referred_ids)
+        holder = next((account for account in remembered if account in accounts), accounts[0])
         return [destination for destination in destinations if destination.account == holder]
 
     def _rewritten(self) -> Request | None:
@@ -153,11 +157,13 @@ class Exchange(ABC):
                 outcome.failure, outcome.error, failure.error = failure, body.error, body.error
             if check and check.verdict is Verdict.FAILED:
                 await _make_bad_gateway(response, body, check.body)
+            if not outcome.failure:
+                self._remember_account(body)
         if not response.streamed:
             # None of the body has reached the application, so even a failure after output can be retried.
             await self.call.runtime.result(response.read())
-        if check and not outcome.failure:
-            self._note_answer(response, check)
+        elif check and check.is_stream and not outcome.failure:
+            _note_output(response)
         return outcome
 
     async def _read_ahead(self, response: Response, check: ResponseCheck | None) -> CheckedBody:
@@ -173,15 +179,23 @@ class Exchange(ABC):
             raise
         return body
 
-    def _note_answer(self, response: Response, check: ResponseCheck) -> None:
-        if check.response_id and self.call.destination.route:
-            self.call.client.response_accounts.put(clip(check.response_id), self.call.destination.account)
-        if check.is_stream and response.streamed:
-            for place in response.places():
-                place[OUTPUT_KEY] = True
-            outer = outer_call.get()
-            if outer:
-                outer.output_started = True
+    def _remember_account(self, answer: CheckedBody) -> None:
+        """Note which account holds an answer that a later call may continue."""
+        destination = self.call.destination
+        is_first_route = destination.route is None or destination.route is self.call.options["routes"][0]
+        if is_first_route or not self.request.path.endswith("/responses"):
+            return
+        for pattern in _ANSWER_IDS:
+            if found := pattern.search(answer.held, 0, dialects.MAX_BODY_BYTES):
+                self.call.client.response_accounts.put(found[1].decode(errors="replace"), destination.account)
+
+
+def _note_output(stream: Response) -> None:
+    for place in stream.places():
+        place[OUTPUT_KEY] = True
+    outer = outer_call.get()
+    if outer:
+        outer.output_started = True
 
 
 async def _make_bad_gateway(response: Response, body: CheckedBody, error: bytes) -> None:
