@@ -1,5 +1,6 @@
 """Routes, where the conformance scenarios do not reach."""
 
+import contextvars
 import json
 import random
 
@@ -151,3 +152,35 @@ def test_a_reasoning_item_goes_back_to_the_account_that_made_it(decider, script,
         with pytest.raises(openai.RateLimitError):
             client.responses.create(model="m", input=[item | {"id": "rs_2"}])
     assert (len(main.requests), len(spare.requests)) == (2, 2)
+
+
+def plain(script):
+    return openai.OpenAI(api_key="key", base_url=script.url, http_client=openai.DefaultHttpxClient(verify=NO_ROOTS))
+
+
+@pytest.mark.parametrize(("reply", "sent"), [(NO_CREDIT, 1), ({"status": 503}, 2), ({"stream": ["open"]}, 2)])
+def test_a_function_moves_although_its_clients_are_wrapped(decider, script, reply, sent):
+    scripts = {"a": script(reply), "b": script({})}
+    with decider.wrap(plain(scripts["a"])) as a, decider.wrap(plain(scripts["b"])) as b:
+
+        @decider.with_options(routes=[Route("a"), Route("b")], skip_waits=True).retry
+        def ask():
+            client = a if current_attempt().route.name == "a" else b
+            return client.chat.completions.create(model="m", messages=MESSAGES, stream=True)
+
+        assert "Hello" in str(list(ask()))
+    assert [len(each.requests) for each in scripts.values()] == [sent, 1]
+
+
+def test_a_function_with_routes_does_not_create_twice(decider, script):
+    failing = script({"status": 500})
+    routed = decider.with_options(routes=[Route("a"), Route("b")], skip_waits=True)
+    with decider.wrap(plain(failing)) as client, pytest.raises(openai.InternalServerError) as raised:
+        routed.retry(client.files.create)(file=b"text", purpose="batch")
+    assert (len(failing.requests), decision_of(raised.value).reason) == (1, "unsafe_replay")
+
+
+def test_work_that_outlives_a_function_with_routes_has_its_own_retries(decider, script):
+    context = decider.with_options(routes=[Route("a"), Route("b")]).retry(contextvars.copy_context)()
+    with decider.with_options(skip_waits=True).wrap(plain(script({"status": 503}, {}))) as client:
+        assert context.run(client.responses.create, model="m", input="Hi").output_text == "Hello"

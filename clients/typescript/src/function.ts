@@ -10,7 +10,7 @@ import type { Decision } from "./types.js";
 /** One run of the function. The HTTP layer tells it what became of the calls that the function made. */
 export class OuterAttempt {
   /** The function moves between routes, so a call inside it is sent once and leaves its failure to the function. */
-  readonly doesAllRetries: boolean;
+  doesAllRetries: boolean;
   readonly markOutputStarted: () => void;
   readonly #startedAt = performance.now();
   /** How the latest inner call failed. `status` is that of the response that the function got, if it got one. */
@@ -71,6 +71,9 @@ export function functionWork<T>(
         return { finish: () => result };
       } catch (error) {
         return outer.outcomeOf(error, destination);
+      } finally {
+        // Work that the function started keeps this context, and nobody would retry its later calls.
+        outer.doesAllRetries = false;
       }
     },
   };

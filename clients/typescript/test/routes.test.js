@@ -1,6 +1,7 @@
 // The conformance scenarios cover routes in the HTTP layer. These tests cover what is particular to this client.
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
+import { setTimeout as delay } from "node:timers/promises";
 import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 import { Decider, decisionOf, routeOf } from "retry-decider";
@@ -138,4 +139,13 @@ test("a reasoning item goes back to the account that made it", async () => {
   assert.equal(await routeFor("Hi"), "spare");
   assert.equal(await routeFor([{ role: "user", content: "Hi" }, item]), "spare");
   assert.equal(await routeFor([{ ...item, id: "rs_2" }]), "main");
+});
+
+test("work that outlives a function with routes has its own retries", async () => {
+  const { url } = await provider.script({ status: 503 }, {});
+  const { decider } = newPrivateClient("builtin", { skipWaits: true });
+  const send = () => decider.fetch(`${url}/v1/chat/completions`, { method: "POST", body: "{}" });
+  const start = () => ({ later: delay(0).then(send) });
+  const { later } = await decider.retry(start, { routes: [{ name: "a" }, { name: "b" }] });
+  assert.equal((await later).status, 200);
 });

@@ -71,6 +71,9 @@ class Call:
         self.options, self.deadline = resolve(defaults)
         self.has_begun = False
         self.output_started = False
+        self.is_running_function = False
+        # The function that does this call's retries, if one does.
+        self._outer: Call | None = None
         self._attempt = 1
         self._request_id = self.options.get("request_id") or os.urandom(16).hex()
         self._router = Router([self.own_destination()], None)
@@ -91,12 +94,24 @@ class Call:
         provider, model = self.options.get("provider") or provider, self.options.get("model") or model
         return Destination(provider=provider, model=model, **rest)
 
+    def leave_retries_to_a_routed_function(self) -> None:
+        """Inside a function that `retry` moves between routes, a request is sent once, so that the function can move.
+
+        A request that has those same routes moves by itself.
+        """
+        outer = outer_call.get()
+        # A task that the function started keeps the context after the function has ended.
+        routes = outer.options.get("routes") if outer and outer.is_running_function else None
+        if routes and routes != self.options.get("routes"):
+            self._outer = outer
+            self.options = self.options | {"routes": ()}
+
     def begin(self, destinations: Sequence[Destination], *, shared: bool, safe_to_replay: bool = True) -> None:
         """Say where the call may go. A `shared` call may move between its destinations, and joins their lines."""
         self.has_begun = True
         self._safe_to_replay = safe_to_replay
         ticket = None
-        if shared and not self._skips_waits:
+        if shared and not self._skips_waits and not self._outer:
             context = {str(key): str(value) for key, value in self.options.get("context", {}).items()}
             ticket = Ticket(self.client.lines, self.began, self.deadline, context)
         self._router = Router(destinations, ticket, can_move=shared)
@@ -107,6 +122,8 @@ class Call:
 
     async def wait_to_start(self) -> None:
         """Return when the first attempt may be sent. Raises what `before_request` does."""
+        if self._outer:
+            return
         await self._router.wait_for_turn(self.runtime, self._on_held)
         await self._call_hook(self.options.get("before_request"), self.current_attempt())
 
@@ -157,6 +174,8 @@ class Call:
             self.client.report(*self._retried, success=outcome.failure is None)
         if outcome.decision:  # An inner layer gave up, and to go on would multiply its retries.
             return outcome
+        if self._outer:
+            return await self._hand_to(self._outer, outcome)
         self.client.counters.record(self.destination.provider, failed=outcome.failure is not None)
         if outcome.failure is None:
             self._router.succeeded()
@@ -176,6 +195,15 @@ class Call:
                 return None
             decision = _overrule(decision, "circuit_open", "the before_request hook refused the retry")
         return await self._give_up(outcome, failure, decision)
+
+    async def _hand_to(self, outer: Call, outcome: Outcome) -> Outcome:
+        """End a call that is sent once. The function around it is as safe to run again as its failed request is."""
+        outer._safe_to_replay = outcome.failure is None or not self.complete(outcome.failure).non_idempotent
+        if outcome.error is None:
+            return outcome
+        # A stream that is cut already must raise now, since the function may return it unread.
+        await outcome.discard()
+        return replace(outcome, value=None)
 
     async def _decide(self, work: Work, failure: Failure) -> tuple[Message, Decision]:
         # The line hears first, so that it sends nobody else into the same refusal.

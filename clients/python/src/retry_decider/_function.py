@@ -32,6 +32,7 @@ class Function:
         if not self._call.has_begun:
             await self._begin()
         token = outer_call.set(self._call)
+        self._call.is_running_function = True
         is_generator = False
         try:
             value = await self._call.runtime.result(self._function())
@@ -43,6 +44,7 @@ class Function:
         except Exception as error:
             return self._failed(error, is_generator)
         finally:
+            self._call.is_running_function = False
             outer_call.reset(token)
         if inspect.iscoroutine(value):
             value.close()

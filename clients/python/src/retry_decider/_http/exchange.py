@@ -34,6 +34,7 @@ class Exchange(ABC):
     """The work of a call that is one HTTP request. Each library has a subclass that sends it."""
 
     def __init__(self, call: Call, request: Request, *, idempotent: bool = False) -> None:
+        call.leave_retries_to_a_routed_function()
         self.call = call
         self.request = request
         self.info = describe_request(request.method, request.path, request.headers, request.body)
