@@ -127,3 +127,25 @@ def test_an_httpx_client_is_changed_in_place(decider, script):
 def test_anything_else_is_refused_with_what_to_do(decider):
     with pytest.raises(TypeError, match=r"does not know dict.*decider\.retry"):
         decider.wrap({})
+
+
+def test_a_subclass_keeps_its_constructor_its_attributes_and_its_settings(decider, script):
+    class TeamClient(openai.OpenAI):
+        def __init__(self, url):
+            super().__init__(api_key="key", base_url=url, _strict_response_validation=True)
+            self.team = ["a"]
+
+    limited = script(RATE_LIMIT, RATE_LIMIT, RATE_LIMIT, {"body": '{"id":1}'})
+    original = TeamClient(limited.url)
+    assert original.chat.completions  # The SDK keeps a resource, which sends through the original, once it is used.
+    with decider.wrap(original) as client, pytest.raises(openai.APIResponseValidationError):
+        ask(client)
+    assert (type(client), client.team, len(limited.requests)) == (TeamClient, ["a"], 4)
+
+
+def test_azure_keeps_its_deployment_out_of_other_paths(decider, script):
+    files = script({"body": "{}"})
+    azure = openai.AzureOpenAI(azure_endpoint=files.root, azure_deployment="d", api_version="1", api_key="key")
+    with decider.wrap(azure) as client:
+        client.files.retrieve("f")
+    assert "deployments" not in files.requests[0]["path"]

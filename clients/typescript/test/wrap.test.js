@@ -245,3 +245,17 @@ describe("wrap", { concurrency: true }, () => {
     assert.match(warnings.join(), /SDK's timeout/);
   });
 });
+
+test("wrap keeps a subclass's settings, and what was set after the constructor", async () => {
+  const { url, sent } = await provider.script(LIMITED, {});
+  class TeamClient extends OpenAI {
+    constructor(team) {
+      super({ baseURL: `${url}/v1`, apiKey: "old", defaultHeaders: { "x-team": team } });
+    }
+  }
+  const bare = Object.assign(new TeamClient("a"), { apiKey: "new", tags: ["b"] });
+  const sdk = newClient(server.address).decider.wrap(bare);
+  await ask(sdk);
+  const { headers } = (await sent())[1];
+  assert.deepEqual([headers.authorization, headers["x-team"], sdk.tags], ["Bearer new", "a", ["b"]]);
+});

@@ -24,5 +24,8 @@ export interface SdkClient {
     retriesLeft: number | null,
     ...rest: unknown[]
   ): Promise<unknown>;
+  /** What the constructor was given. The SDK reads its default headers and query from here. */
+  _options: Fields;
+  apiVersion?: string;
   _authState?: { tokenCache?: unknown };
 }

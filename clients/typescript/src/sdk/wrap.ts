@@ -29,7 +29,20 @@ export function wrapSdk<T>(sdkClient: T, fitting: Fitting): T {
         "give any other decider.fetch, or put its calls in decider.retry",
     );
   }
-  return fit((sdkClient as SdkClient).withOptions({ maxRetries: 0 }), fitting) as T;
+  return fit(clone(sdkClient as SdkClient), fitting) as T;
+}
+
+/** The SDK's own copy, made whole. Alone it drops a key that was set later, and a subclass's settings. */
+function clone(sdk: SdkClient): SdkClient {
+  // Some versions of the Azure client cannot copy themselves without being told their API version.
+  const copy = sdk.withOptions(sdk.apiVersion ? { apiVersion: sdk.apiVersion } : {});
+  const members = fieldsOf(copy);
+  for (const [name, value] of Object.entries(sdk)) {
+    // The objects that the copy has made stay its own, since they send through it.
+    const isPlain = value !== Object(value);
+    if (isPlain || members[name] == null) members[name] = value;
+  }
+  return Object.assign(copy, { _options: { ...sdk._options }, maxRetries: 0 });
 }
 
 /** Sets members of the instance, since a subclass or a proxy would not have the SDK's private fields. */

@@ -35,7 +35,25 @@ def is_client(subject: object) -> bool:
 
 
 def wrap(sdk: Any, client: Client, options: Options) -> Any:
-    return _fit(type(sdk).copy(sdk, max_retries=0), client, options)
+    clone = _clone(sdk)
+    clone.max_retries = 0
+    return _fit(clone, client, options)
+
+
+def _clone(sdk: Any) -> Any:
+    """The SDK's own `copy`, made whole. Alone it drops some settings, and calls a subclass's constructor wrongly."""
+    sdk_class = next(base for base in type(sdk).__mro__ if "copy" in vars(base))
+    original = copy.copy(sdk)
+    original.__class__ = sdk_class
+    clone = original.__class__.copy(original)
+    clone.__class__ = type(sdk)
+    # The objects that the copy has made, or will make on first use, stay its own: they send through it.
+    for name, value in vars(sdk).items():
+        is_made_on_use = isinstance(getattr(type(sdk), name, None), functools.cached_property)
+        is_plain = isinstance(value, str | int | float | None)
+        if not is_made_on_use and (is_plain or vars(clone).get(name) is None):
+            vars(clone)[name] = value
+    return clone
 
 
 def _fit(sdk: Any, client: Client, options: Options) -> Any:
