@@ -184,3 +184,45 @@ def test_work_that_outlives_a_function_with_routes_has_its_own_retries(decider, 
     context = decider.with_options(routes=[Route("a"), Route("b")]).retry(contextvars.copy_context)()
     with decider.with_options(skip_waits=True).wrap(plain(script({"status": 503}, {}))) as client:
         assert context.run(client.responses.create, model="m", input="Hi").output_text == "Hello"
+
+
+OWN_KEY, SPARE_KEY = "own-key-0123456789", "spare-key-0123456789"
+
+
+def test_a_move_keeps_the_path_and_the_scheme_and_drops_each_copy_of_the_key(decider, script, other_script):
+    main, spare = script(NO_CREDIT), other_script({"body": "{}", "headers": {"set-cookie": "spare=1"}})
+    spare_url = spare.url.replace("127.0.0.1", "localhost")
+    routes = [Route("main", url=main.url), Route("spare", url=spare_url, key=SPARE_KEY, model="big")]
+    headers = {"authorization": f"Token {OWN_KEY}", "referer": f"http://app.test/?k={OWN_KEY}"}
+    with decider.with_options(routes=routes).http_client(verify=NO_ROOTS) as http:
+        http.post(f"{main.url}/models{CHAT}?k={OWN_KEY}", json={"model": "m"}, headers=headers)
+        http.get(f"{main.url}/files")
+    (sent,) = spare.requests
+    assert sent["path"].endswith(f"/models{CHAT}")
+    assert sent["headers"]["authorization"] == f"Token {SPARE_KEY}"
+    assert OWN_KEY not in json.dumps(sent)
+    assert "cookie" not in main.requests[-1]["headers"]
+
+
+def test_a_key_that_an_error_quotes_does_not_reach_the_decider(decider, script, monkeypatch):
+    questions, decide = [], decider._client.decide
+    monkeypatch.setattr(decider._client, "decide", lambda *args: questions.append(args[0]) or decide(*args))
+    refusing = script(*[{"status": 401, "body": f"Bad key: {key}"} for key in (OWN_KEY, SPARE_KEY, OWN_KEY)])
+    routed = decider.with_options(routes=[Route("main"), Route("spare", key=SPARE_KEY)])
+    with plain(refusing).with_options(api_key=OWN_KEY) as client:
+        for create in (routed.wrap(client).responses.create, decider.retry(client.responses.create)):
+            with pytest.raises(openai.AuthenticationError) as raised:
+                create(model="m", input="Hi")
+            assert "0123456789" in raised.value.response.text
+    assert [question["body"] for question in questions] == ["Bad key: ***"] * 3
+
+
+def test_an_earlier_routes_long_error_is_handed_on_whole(decider, script, other_script):
+    body = json.dumps({"error": {"code": "insufficient_quota", "message": "No credit"}}) + " " * 300_000
+    main, spare = script({"status": 429, "body": body}), other_script({"status": 401})
+    routes = [Route("main", url=main.url), Route("spare", url=spare.url, key=SPARE_KEY)]
+    with (
+        decider.with_options(routes=routes).http_client(verify=NO_ROOTS) as http,
+        http.stream("POST", main.url + CHAT, json={}) as response,
+    ):
+        assert (route_of(response), len(response.read()), len(spare.requests)) == ("main", len(body), 1)

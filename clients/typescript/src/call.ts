@@ -3,6 +3,7 @@ import type { Client } from "./client.js";
 import type { RouteState } from "./decide-request.js";
 import { hostIn } from "./errors.js";
 import type { OuterAttempt } from "./function.js";
+import { MIN_KEY_LENGTH } from "./http/credentials.js";
 import { fieldsOf } from "./json.js";
 import type { Ticket } from "./line/ticket.js";
 import { Observers } from "./observers.js";
@@ -142,8 +143,11 @@ export class Call<T> {
     const { context, nonIdempotent, idempotent, signal } = this.#options;
     const { provider, model, route } = this.#destination;
     const line = this.#ticket?.failed();
+    // The keys stay out of the facts, which hooks may log.
+    const { keys = [], ...failure } = outcome.failure ?? {};
+    const routeKeys = this.#work.destinations.map((destination) => destination.route?.key?.trim() ?? "");
     const facts: Failure = {
-      ...outcome.failure,
+      ...failure,
       requestId: this.#requestId,
       attempt: this.#attempt,
       provider: provider || hostIn(outcome.failure?.error),
@@ -159,6 +163,7 @@ export class Call<T> {
     const remainingMs = this.#deadline() - Date.now() - this.#skippedMs;
     const question: Failure = {
       ...facts,
+      keys: [...keys, ...routeKeys].filter((key) => key.length >= MIN_KEY_LENGTH),
       ...this.#client.counters.forDecision(provider),
       circuitOpen: Boolean(circuitOpen),
       elapsedMs: performance.now() - this.#startedAt + this.#skippedMs,

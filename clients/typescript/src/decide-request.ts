@@ -26,10 +26,10 @@ export function toDecideRequest(failure: Failure): DecideRequest {
   return {
     attempt: toUint32(failure.attempt),
     status: isStatus(status) ? status : 0,
-    body: clip(failure.body ?? response.body ?? "", MAX_BODY_BYTES),
+    body: clip(hide(failure.keys, failure.body ?? response.body ?? ""), MAX_BODY_BYTES),
     headers: allowedHeaders(failure.headers ?? response.headers ?? {}),
     retryAfter: clip(failure.retryAfter ?? "", MAX_VALUE_BYTES),
-    error: clip(redact(describeError(failure.error).slice(0, MAX_BODY_BYTES)), MAX_ERROR_BYTES),
+    error: clip(redact(hide(failure.keys, describeError(failure.error)).slice(0, MAX_BODY_BYTES)), MAX_ERROR_BYTES),
     requestId: failure.requestId ?? "",
     provider: failure.provider ?? "",
     model: clip(failure.model ?? "", MAX_VALUE_BYTES),
@@ -57,6 +57,11 @@ export function redact(text: string): string {
     .replace(/\?[\w.%-]+=[^\s"'<>]*/g, "")
     .replace(/\bBearer [\w.~+/=-]{8,}/g, "Bearer [redacted]")
     .replace(/"[^"]*"(?= is an invalid header value)/g, "[redacted]");
+}
+
+function hide(keys: string[] | undefined, text: string): string {
+  for (const key of keys ?? []) text = text.replaceAll(key, "***");
+  return text;
 }
 
 function allowedHeaders(headers: NonNullable<Failure["headers"]>): Record<string, string> {

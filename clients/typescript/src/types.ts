@@ -3,6 +3,8 @@ import type { Advice, FailureClass, LineClosure, Reason, Scope } from "./gen/dec
 
 /** The facts of one failed attempt. The fields are those of `DecideRequest`. */
 export interface Failure {
+  /** Keys that the body or the error may quote. They are hidden from the decider. */
+  keys?: string[];
   /** Attempts so far, the failed one included: 1 on the first failure. */
   attempt: number;
   /** HTTP status. Leave it out if there was no response. */

@@ -18,7 +18,7 @@ export interface Attempt extends AttemptEvent {
 /** How an attempt ended. */
 export interface Outcome<T> {
   /** Absent on a success. */
-  failure?: Pick<Failure, "status" | "headers" | "body" | "error" | "nonIdempotent">;
+  failure?: Pick<Failure, "status" | "headers" | "body" | "error" | "nonIdempotent" | "keys">;
   /** The call ends with no question: the error is not the provider's, or an inner layer has done the retrying. */
   final?: boolean;
   /** The request's body could be read only once, so there can be no second attempt. */

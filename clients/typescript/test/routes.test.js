@@ -5,6 +5,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 import { Decider, decisionOf, routeOf } from "retry-decider";
+import { toDecideRequest } from "../dist/decide-request.js";
 import { swapModelInJson } from "../dist/http/model.js";
 import { errorOf, newPrivateClient, seededRandom, startProvider } from "./harness.js";
 
@@ -148,4 +149,51 @@ test("work that outlives a function with routes has its own retries", async () =
   const start = () => ({ later: delay(0).then(send) });
   const { later } = await decider.retry(start, { routes: [{ name: "a" }, { name: "b" }] });
   assert.equal((await later).status, 200);
+});
+
+const [OWN_KEY, SPARE_KEY] = ["own-key-0123456789", "spare-key-0123456789"];
+
+test("a move keeps the path and the key's scheme, and no key or cookie crosses origins", async (t) => {
+  const other = await startProvider();
+  t.after(() => other.stop());
+  const main = await provider.script({ error: "no_credit" });
+  const spare = await other.script({ body: "{}", headers: { "set-cookie": "spare=1" } });
+  const routes = [
+    { name: "main", url: main.url },
+    { name: "spare", url: spare.url, key: SPARE_KEY, model: "big" },
+  ];
+  const { decider } = newPrivateClient("builtin", { routes });
+  const headers = { authorization: `Token ${OWN_KEY}`, referer: `http://app.test/?k=${OWN_KEY}` };
+  const url = `${main.url}/models/chat/completions?k=${OWN_KEY}`;
+  const response = await decider.fetch(url, { method: "POST", headers, body: '{"model":"m"}' });
+  const [sent] = await spare.sent();
+  assert.match(sent.path, /\/models\/chat\/completions$/);
+  assert.equal(sent.headers.authorization, `Token ${SPARE_KEY}`);
+  assert.ok(!JSON.stringify(sent).includes(OWN_KEY));
+  assert.equal(response.headers.get("set-cookie"), null);
+});
+
+test("a key that an error quotes does not reach the decider", async (t) => {
+  const { url } = await provider.script(...[OWN_KEY, SPARE_KEY].map((key) => ({ status: 401, body: `Bad: ${key}` })));
+  const { decider } = newPrivateClient("builtin", { routes: [{ name: "main" }, { name: "spare", key: SPARE_KEY }] });
+  const decide = t.mock.method(decider, "decide");
+  await decider.fetch(`${url}/v1/responses`, { method: "POST", headers: { "x-api-key": OWN_KEY }, body: "{}" });
+  const bodies = decide.mock.calls.map((call) => toDecideRequest(call.arguments[0]).body);
+  assert.deepEqual(bodies, ["Bad: ***", "Bad: ***"]);
+});
+
+test("an earlier route's long error is handed on whole", async () => {
+  const body = `{"error":{"code":"insufficient_quota"}}${" ".repeat(300_000)}`;
+  const { url } = await provider.script({ status: 429, body }, { status: 401 });
+  const { decider } = newPrivateClient("builtin", { routes: SPARE });
+  const response = await decider.fetch(`${url}/v1/responses`, { method: "POST", body: '{"model":"m"}' });
+  assert.deepEqual([routeOf(response), (await response.text()).length], ["main", body.length]);
+});
+
+test("a function with routes does not create twice", async () => {
+  const { url, requests } = await provider.script({ status: 500 });
+  const { decider } = newPrivateClient("builtin", { skipWaits: true });
+  const sdk = decider.wrap(new OpenAI({ baseURL: `${url}/v1`, apiKey: "key" }));
+  const error = await errorOf(decider.retry(() => sdk.batches.create({}), { routes: [{ name: "a" }, { name: "b" }] }));
+  assert.deepEqual([await requests(), decisionOf(error).reason], [1, "unsafe_replay"]);
 });

@@ -16,13 +16,14 @@ from ._connection.messages import decide_request
 from ._errors import attach
 from ._lines import Ticket
 from ._options import Options, resolve, skips_waits
+from ._request_info import MIN_KEY_LENGTH, keys_in
 from ._router import Destination, Router
 from ._runtime import Runtime
 from ._telemetry import add_event
 from ._types import Attempt, Decision, Failure, Retry
 
 if TYPE_CHECKING:
-    from ._http.message import Response
+    from ._http.message import Request, Response
 
 
 @dataclass
@@ -72,6 +73,8 @@ class Call:
         self.has_begun = False
         self.output_started = False
         self.is_running_function = False
+        # What the library has asked to send, redirects included, before any route changed it.
+        self.requests: list[Request] = []
         # The function that does this call's retries, if one does.
         self._outer: Call | None = None
         self._attempt = 1
@@ -209,7 +212,8 @@ class Call:
         # The line hears first, so that it sends nobody else into the same refusal.
         line_and_routes = self._router.failed()
         await self._notify(self.options.get("on_error"), failure)
-        question = decide_request(failure) | self.client.counters.read(self.destination.provider) | line_and_routes
+        question = decide_request(failure, self._keys())
+        question |= self.client.counters.read(self.destination.provider) | line_and_routes
         decision = await self.client.decide(question, failure.error, self.runtime)
         self._router.decided(decision)
         self._history = decision.history
@@ -218,6 +222,13 @@ class Call:
         elif decision.resume:
             decision = _overrule(decision, "unsafe_replay", "only a loop around decide can resume a stream")
         return question, decision
+
+    def _keys(self) -> set[str]:
+        """The keys that the call may have sent, and that an error may so quote."""
+        keys = {route.key.strip() for route in self.options.get("routes", ()) if route.key}
+        for request in self.requests:
+            keys |= keys_in(request.url, request.headers)
+        return {key for key in keys if len(key) >= MIN_KEY_LENGTH}
 
     async def _wait_to_retry(self, failure: Failure, decision: Decision) -> bool:
         """Wait out the delay and the line, and say whether `before_request` allows the retry."""

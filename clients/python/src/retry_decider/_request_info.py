@@ -6,12 +6,16 @@ This is a port of clients/go/internal/dialect, held to it by shared vectors.
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from urllib.parse import unquote
+from urllib.parse import parse_qsl, unquote
 
 from . import _dialects as dialects
 from ._shapes import Object, Shapes, fields_of, parse_json
 
-MODEL_IN_PATH = re.compile(dialects.MODEL_IN_PATH_PATTERN)
+# A shorter value may be a placeholder, such as "none", that other text holds by chance.
+MIN_KEY_LENGTH = 16
+
+_MODEL_IN_PATH = re.compile(dialects.MODEL_IN_PATH_PATTERN)
+_PATH_WITH_NO_MODEL = re.compile(dialects.PATH_WITH_NO_MODEL_PATTERN)
 _INFERENCE_PATH = re.compile("|".join(dialects.INFERENCE_PATHS))
 _EMBEDDING_PATH = re.compile("|".join(dialects.EMBEDDING_PATHS))
 _TRANSCRIPTION_PATH = re.compile("|".join(dialects.TRANSCRIPTION_PATHS))
@@ -71,8 +75,13 @@ def is_inference_path(path: str) -> bool:
     return describe_request("POST", path, {}, b"").inference
 
 
+def find_model_in_path(path: str) -> re.Match[str] | None:
+    """The model is the first group."""
+    return None if _PATH_WITH_NO_MODEL.search(path) else _MODEL_IN_PATH.search(path)
+
+
 def model_in_path(path: str) -> str:
-    found = MODEL_IN_PATH.search(path)
+    found = find_model_in_path(path)
     return unquote(found[1]) if found else ""
 
 
@@ -82,6 +91,14 @@ def is_credential_header(name: str) -> bool:
 
 def is_credential_parameter(name: str) -> bool:
     return name.lower() in _CREDENTIAL_PARAMETERS or bool(_CREDENTIAL_NAME.search(name.lower()))
+
+
+def keys_in(url: str, headers: Mapping[str, object]) -> set[str]:
+    """A request's credentials, without schemes such as "Bearer", that are long enough to be known in other text."""
+    values = [str(value) for name, value in headers.items() if is_credential_header(name)]
+    values += [value for name, value in parse_qsl(url.partition("?")[2]) if is_credential_parameter(name)]
+    keys = (value.strip().rpartition(" ")[2] for value in values)
+    return {key for key in keys if len(key) >= MIN_KEY_LENGTH}
 
 
 def _referred_ids(fields: Object) -> tuple[str, ...]:

@@ -89,6 +89,14 @@ def test_a_routes_redirect_does_not_get_the_callers_key(post, script, other_scri
     assert "own-key" not in json.dumps(target.requests)
 
 
+def test_aiohttp_does_not_give_a_routes_key_to_a_redirects_target(script, other_script):
+    target = other_script({})
+    main = script({"status": 307, "headers": {"location": target.url + CHAT}})
+    with Decider(policy="builtin", routes=[Route("main", key="route-key")]) as decider:
+        assert "Hello" in post_with_aiohttp(decider, main.url + CHAT, json={})[2]
+    assert "route-key" not in json.dumps(target.requests)
+
+
 def test_requests_rewinds_a_file_and_sends_a_generator_once(decider, script):
     limited = script(RATE_LIMIT, {})
     post_with_requests(decider, limited.url + CHAT, data=io.BytesIO(b"the sound"))

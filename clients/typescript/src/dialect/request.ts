@@ -9,9 +9,8 @@ const TRANSCRIPTION_PATH = new RegExp(table.TRANSCRIPTION_PATHS.join("|"));
 const ASYNC_PATH = new RegExp(table.ASYNC_PATH_PATTERN);
 const EMBEDDING_MODEL = new RegExp(table.EMBEDDING_MODEL_PATTERN);
 const CREDENTIAL_NAME = new RegExp(table.CREDENTIAL_NAME_PATTERN);
-
-/** Finds the model in an escaped path, as its first group, with that group's offsets. */
-export const MODEL_IN_PATH = new RegExp(table.MODEL_IN_PATH_PATTERN, "d");
+const MODEL_IN_PATH = new RegExp(table.MODEL_IN_PATH_PATTERN, "d");
+const PATH_WITH_NO_MODEL = new RegExp(table.PATH_WITH_NO_MODEL_PATTERN);
 
 /** What a request's method, path, headers and body say about it. */
 export interface RequestInfo {
@@ -56,9 +55,14 @@ function kindOfPath(path: string): "embedding" | "transcription" | "inference" |
   return INFERENCE_PATH.test(path) ? "inference" : "other";
 }
 
+/** Finds the model in an escaped path, as the first group, with that group's offsets. */
+export function findModelInPath(path: string): RegExpExecArray | null {
+  return PATH_WITH_NO_MODEL.test(path) ? null : MODEL_IN_PATH.exec(path);
+}
+
 function modelOf(path: string, { model }: Fields): string {
   if (typeof model === "string" && model !== "") return model;
-  return unescape(MODEL_IN_PATH.exec(path)?.[1] ?? "");
+  return unescape(findModelInPath(path)?.[1] ?? "");
 }
 
 /** Whether a request header carries a key or another of the caller's credentials. */

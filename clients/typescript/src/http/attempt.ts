@@ -1,6 +1,7 @@
 import { attachDecision, DECISION_HEADER, encodeDecision, ROUTE_HEADER } from "../decision-of.js";
 import type { Destination } from "../routes.js";
 import { thrown, type Outcome } from "../work.js";
+import { keysIn } from "./credentials.js";
 import type { HttpRequest, Send } from "./request.js";
 import { checkResponse, handOn, type CheckedResponse, type CheckOptions } from "./response.js";
 import type { Router } from "./router.js";
@@ -22,15 +23,23 @@ export async function attemptRequest(attempt: HttpAttempt): Promise<Outcome<Resp
     const checked = await checkResponse(response, request.info, attempt);
     const { body, failure } = checked;
     if (body && !failure) router.noteAnswer(request, destination, () => body.start());
-    outcome = outcomeOf(response, checked, destination.route?.name);
+    outcome = outcomeOf(response, checked, destination.route?.name, destination.origin === request.url?.origin);
   } catch (error) {
     outcome = thrown(error, destination);
   }
-  if (outcome.failure) outcome.failure.nonIdempotent = !request.info.safeToReplay;
+  if (outcome.failure) {
+    outcome.failure.nonIdempotent = !request.info.safeToReplay;
+    outcome.failure.keys = keysIn(request.url, request.headers);
+  }
   return { ...outcome, oneShot: request.oneShot };
 }
 
-function outcomeOf(response: Response, checked: CheckedResponse, route: string | undefined): Outcome<Response> {
+function outcomeOf(
+  response: Response,
+  checked: CheckedResponse,
+  route: string | undefined,
+  isAskedOrigin: boolean,
+): Outcome<Response> {
   const { body, failure, isStream } = checked;
   return {
     failure,
@@ -39,6 +48,8 @@ function outcomeOf(response: Response, checked: CheckedResponse, route: string |
     finish(decision) {
       const headers = failure || route ? new Headers(response.headers) : response.headers;
       if (route) headers.set(ROUTE_HEADER, route);
+      // A cookie jar around us would take another origin's cookie for the first's, and send it there.
+      if (route && !isAskedOrigin) headers.delete("set-cookie");
       if (decision) {
         headers.set(DECISION_HEADER, encodeDecision(decision));
         attachDecision(body?.error, decision, route);

@@ -1,7 +1,18 @@
 // Finds and replaces the credentials in a request's headers and query.
 import { unescape } from "node:querystring";
 import { isCredentialHeader, isCredentialParameter } from "../dialect/request.js";
-import { KEY_HEADERS, KEY_QUERY_PARAMETERS } from "../dialects.js";
+import { KEY_HEADERS, KEY_QUERY_PARAMETERS, OTHER_KEY_SCHEMES } from "../dialects.js";
+
+/** A shorter value may be a placeholder, such as "none", that other text holds by chance. */
+export const MIN_KEY_LENGTH = 16;
+
+/** A request's credentials, without schemes such as "Bearer", that are long enough to be known in other text. */
+export function keysIn(url: URL | undefined, headers: Headers): string[] {
+  const inHeaders = [...headers].filter(([name]) => isCredentialHeader(name));
+  const inQuery = [...(url?.searchParams ?? [])].filter(([name]) => isCredentialParameter(name));
+  const keys = [...inHeaders, ...inQuery].map(([, value]) => value.slice(value.lastIndexOf(" ") + 1));
+  return keys.filter((key) => key.length >= MIN_KEY_LENGTH);
+}
 
 /** A text that tells apart the accounts that requests are made for. It is a secret. */
 export function credentialsOf(url: URL | undefined, headers: Headers): string {
@@ -26,7 +37,13 @@ function withoutSignature(value: string): string {
 /** Drops all of a request's credentials. If there is a key, it goes wherever the request had one. */
 export function replaceCredentials(url: URL, headers: Headers, key: string | undefined): void {
   const keyHeaders = KEY_HEADERS.filter((name) => headers.has(name));
-  for (const name of [...headers.keys()].filter(isCredentialHeader)) headers.delete(name);
+  const [callersScheme = ""] = headers.get("authorization")?.split(" ") ?? [];
+  const scheme = OTHER_KEY_SCHEMES.includes(callersScheme.toLowerCase()) ? callersScheme : "Bearer";
+  const callersKeys = keysIn(url, headers);
+  const repeatsKey = (value: string): boolean => callersKeys.some((own) => unescape(value).includes(own));
+  for (const [name, value] of [...headers]) {
+    if (isCredentialHeader(name) || repeatsKey(value)) headers.delete(name);
+  }
 
   // The query is edited as text, so that its other parameters keep their order and spelling.
   const kept: string[] = [];
@@ -36,7 +53,7 @@ export function replaceCredentials(url: URL, headers: Headers, key: string | und
     if (key && KEY_QUERY_PARAMETERS.includes(name.toLowerCase())) {
       kept.push(`${name}=${encodeURIComponent(key)}`);
       keyIsInQuery = true;
-    } else if (!isCredentialParameter(name)) {
+    } else if (!isCredentialParameter(name) && !repeatsKey(parameter)) {
       kept.push(parameter);
     }
   }
@@ -44,7 +61,7 @@ export function replaceCredentials(url: URL, headers: Headers, key: string | und
 
   if (!key) return;
   if (keyHeaders.length === 0 && !keyIsInQuery) keyHeaders.push(usualKeyHeader(url, headers));
-  for (const name of keyHeaders) headers.set(name, name === "authorization" ? `Bearer ${key}` : key);
+  for (const name of keyHeaders) headers.set(name, name === "authorization" ? `${scheme} ${key}` : key);
 }
 
 /** Where the request's dialect takes its key. */

@@ -1,11 +1,11 @@
 // Replaces the model in a request, and keeps every other byte.
-import { MODEL_IN_PATH } from "../dialect/request.js";
+import { findModelInPath } from "../dialect/request.js";
 
 /** What follows the name of a field whose value is a string, up to that string's opening quote. */
 const BEFORE_STRING_VALUE = /\s*:\s*(?=")/y;
 
 export function swapModelInPath(path: string, model: string): string {
-  const [start, end] = MODEL_IN_PATH.exec(path)?.indices?.[1] ?? [];
+  const [start, end] = findModelInPath(path)?.indices?.[1] ?? [];
   if (start === undefined) return path;
   // A colon may stand in a path, and is part of many models' names.
   return path.slice(0, start) + encodeURIComponent(model).replaceAll("%3A", ":") + path.slice(end);

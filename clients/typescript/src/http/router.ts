@@ -1,4 +1,4 @@
-import { MODEL_IN_PATH } from "../dialect/request.js";
+import { findModelInPath } from "../dialect/request.js";
 import type { CallOptions } from "../options.js";
 import { destinationsOf, type Destination, type Route } from "../routes.js";
 import type { Answers } from "./answers.js";
@@ -25,7 +25,7 @@ export class Router {
     this.#routes = path === undefined ? [] : routes;
     // A compressed body cannot be searched for the state that would tie the call to its account.
     this.canMove = this.#routes.length > 0 && info.inference && !request.oneShot && !headers.has("content-encoding");
-    const namesModel = typeof fields.model === "string" || MODEL_IN_PATH.test(path ?? "");
+    const namesModel = typeof fields.model === "string" || findModelInPath(path ?? "") !== null;
     // Another model's vectors would not compare with those that the application has.
     this.swapsModel = this.canMove && namesModel && !info.embedding;
 

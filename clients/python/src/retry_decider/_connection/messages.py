@@ -4,11 +4,12 @@ What leaves the process is bounded, valid UTF-8 and free of credentials.
 """
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .. import _dialects as dialects
-from .._errors import describe
+from .._errors import attribute, describe, request_in
+from .._request_info import keys_in
 from .._text import clip
 from .._types import ContextLimit, Decision, Failure, LineClosure, PaceStep, RouteOutcome, TraceStep
 from .dispatcher import Message, NoAnswerError
@@ -21,13 +22,15 @@ def to_uint32(value: float) -> int:
     return int(min(max(value, 0), MAX_UINT32))
 
 
-def decide_request(failure: Failure) -> Message:
+def decide_request(failure: Failure, keys: Iterable[str] = ()) -> Message:
+    """`keys` are hidden wherever the failure quotes them, as are those of the request that its error holds."""
+    keys = [*keys, *_keys_behind(failure.error)]
     request = {
         "attempt": failure.attempt,
         "status": failure.status,
         "headers": allowed_headers(failure.headers),
-        "body": clip(failure.body, dialects.MAX_BODY_BYTES),
-        "error": "" if failure.error is None else describe(failure.error),
+        "body": _hide(keys, clip(failure.body, dialects.MAX_BODY_BYTES)),
+        "error": "" if failure.error is None else _hide(keys, describe(failure.error)),
         "retry_after": clip(failure.retry_after),
         "request_id": clip(failure.request_id),
         "provider": clip(failure.provider),
@@ -42,6 +45,18 @@ def decide_request(failure: Failure) -> Message:
     if failure.remaining_ms != math.inf:
         request["remaining_ms"] = to_uint32(failure.remaining_ms)
     return request
+
+
+def _keys_behind(error: object) -> set[str]:
+    request = request_in(error) if isinstance(error, BaseException) else None
+    headers = attribute(request, "headers")
+    return keys_in(str(attribute(request, "url")), headers) if isinstance(headers, Mapping) else set()
+
+
+def _hide(keys: Iterable[str], text: str) -> str:
+    for key in sorted(keys, key=len, reverse=True):
+        text = text.replace(key, "***")
+    return text
 
 
 def report_request(question: Message, decision: Decision, *, success: bool) -> Message:

@@ -64,7 +64,7 @@ class CheckedBody(ABC):
     def _needs_more(self) -> bool:
         if self._ended or self._time_is_up:
             return False
-        return self._check.verdict is Verdict.HOLD if self._check else self._size <= dialects.MAX_BODY_BYTES
+        return self._check.verdict is Verdict.HOLD if self._check else self._size <= dialects.MAX_SEARCHED_BYTES
 
     def _has_time_limit(self) -> bool:
         return self._check is None or self._check.is_stream

@@ -35,12 +35,13 @@ class Exchange(ABC):
 
     def __init__(self, call: Call, request: Request, *, idempotent: bool = False) -> None:
         call.leave_retries_to_a_routed_function()
+        call.requests.append(request)
         self.call = call
         self.request = request
         self.info = describe_request(request.method, request.path, request.headers, request.body)
         self._safe_to_replay = idempotent or self.info.safe_to_replay
         routes = call.options.get("routes")
-        self._rewriter = Rewriter.find(request, routes[0]) if routes else None
+        self._rewriter = Rewriter.find(request, routes[0], call.requests[0].url) if routes else None
 
     @abstractmethod
     async def send(self, rewritten: Request | None) -> Response:

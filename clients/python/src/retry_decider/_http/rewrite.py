@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import quote, unquote_plus, urlsplit
 
 from .. import _dialects as dialects
-from .._request_info import MODEL_IN_PATH, is_credential_header, is_credential_parameter
+from .._request_info import find_model_in_path, is_credential_header, is_credential_parameter, keys_in
 from .._routes import gets_callers_credentials, same_origin
 from .._types import Route
 from .message import Request
@@ -27,17 +27,17 @@ class Rewriter:
     """What the request's path has after the path of `first_url`."""
 
     @staticmethod
-    def find(request: Request, first: Route) -> Rewriter | None:
-        """None unless the request is below the first route's URL."""
-        url = urlsplit(request.url)
-        first_url = first.url or f"{url.scheme}://{url.netloc.rpartition('@')[2]}"
+    def find(request: Request, first: Route, asked_url: str = "") -> Rewriter | None:
+        """None unless the request is below the first route's URL. `asked_url` is the URL before any redirect."""
+        url, asked = urlsplit(request.url), urlsplit(asked_url or request.url)
+        first_url = first.url or f"{asked.scheme}://{asked.netloc.rpartition('@')[2]}"
         prefix = _base_path(first_url)
         if same_origin(request.url, first_url) and f"{url.path}/".startswith(f"{prefix}/"):
             return Rewriter(request, first_url, url.path.removeprefix(prefix))
         return None
 
     def can_swap_model(self) -> bool:
-        return bool(MODEL_IN_PATH.search(self.suffix) or any(_model_spans(self.request.body)))
+        return bool(find_model_in_path(self.suffix) or any(_model_spans(self.request.body)))
 
     def rewrite(self, route: Route, model: str | None) -> Request:
         """`model` is None to leave the request's."""
@@ -63,23 +63,34 @@ class Rewriter:
 def with_key(request: Request, key: str | None) -> Request:
     """The request without the caller's credentials, and with `key` wherever the caller's key was."""
     url = urlsplit(request.url)
+    callers_keys = keys_in(request.url, request.headers)
+
+    def repeats_a_key(value: str) -> bool:
+        return any(callers_key in value or callers_key in unquote_plus(value) for callers_key in callers_keys)
+
     parameters, key_in_query = [], False
     for parameter in filter(None, url.query.split("&")):
         name = parameter.partition("=")[0]
         if key and unquote_plus(name).lower() in dialects.KEY_QUERY_PARAMETERS:
             parameters.append(f"{name}={quote(key, safe='')}")
             key_in_query = True
-        elif not is_credential_parameter(unquote_plus(name)):
+        elif not is_credential_parameter(unquote_plus(name)) and not repeats_a_key(parameter):
             parameters.append(parameter)
     url = url._replace(netloc=url.netloc.rpartition("@")[2], query="&".join(parameters))
 
     headers = {name: value for name, value in request.headers.items() if not is_credential_header(name)}
+    headers = {name: value for name, value in headers.items() if name == "host" or not repeats_a_key(value)}
     key_headers = [name for name in dialects.KEY_HEADERS if name in request.headers]
     if not key_headers and not key_in_query:
         key_headers = [dialects.KEY_HEADERS[0]]
     if key:
-        headers |= {name: f"Bearer {key}" if name == "authorization" else key for name in key_headers}
+        headers |= {name: f"{_key_scheme(request)} {key}" if name == "authorization" else key for name in key_headers}
     return replace(request, url=url.geturl(), headers=headers)
+
+
+def _key_scheme(request: Request) -> str:
+    scheme = request.headers.get("authorization", "").partition(" ")[0]
+    return scheme if scheme.lower() in dialects.OTHER_KEY_SCHEMES else "Bearer"
 
 
 def _base_path(url: str) -> str:
@@ -88,7 +99,7 @@ def _base_path(url: str) -> str:
 
 
 def _swap_model_in_path(path: str, model: str) -> str:
-    found = MODEL_IN_PATH.search(path)
+    found = find_model_in_path(path)
     return path[: found.start(1)] + quote(model, safe=":@") + path[found.end(1) :] if found else path
 
 
