@@ -43,7 +43,8 @@ func TestKubernetes(t *testing.T) {
 
 // startAPIServer returns a kubectl for a new API server on loopback.
 func startAPIServer(t *testing.T) func(args ...string) (string, error) {
-	dir, etcd, peer, addr := t.TempDir(), "http://"+freeAddr(), "http://"+freeAddr(), freeAddr()
+	dir, addr := t.TempDir(), testbin.FixedAddr()
+	etcd, peer := "http://"+testbin.FixedAddr(), "http://"+testbin.FixedAddr()
 	background(t, "etcd", "--data-dir", t.TempDir(), "--listen-client-urls", etcd, "--advertise-client-urls", etcd,
 		"--listen-peer-urls", peer, "--initial-advertise-peer-urls", peer, "--initial-cluster", "default="+peer)
 	key := newFile(t, string(must(exec.Command("openssl", "genrsa", "2048").Output())))

@@ -5,7 +5,6 @@
 package deploy
 
 import (
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,13 +30,6 @@ func background(t *testing.T, name string, args ...string) {
 			t.Logf("%s:\n%.4000s", name, must(os.ReadFile(log.Name())))
 		}
 	})
-}
-
-// freeAddr returns a loopback address for a program that cannot take port 0.
-func freeAddr() string {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	defer listener.Close()
-	return listener.Addr().String()
 }
 
 func newFile(t *testing.T, content string) string {

@@ -26,11 +26,11 @@ func TestPrometheus(t *testing.T) {
 	server := testbin.Serve(t, "--policy", policy, "--tokens-file", tokens)
 	must(0, os.WriteFile(policy, []byte("retry: broken"), 0o600))
 	go simulateOutage(t, server)
-	proxyMetrics := freeAddr()
+	proxyMetrics := testbin.FixedAddr()
 	background(t, testbin.Path(t), "proxy",
 		"--upstream", "http://"+server.HTTP, "--listen", "127.0.0.1:0", "--http-listen", proxyMetrics)
 
-	addr := freeAddr()
+	addr := testbin.FixedAddr()
 	config := newFile(t, fmt.Sprintf(`
 global: {scrape_interval: 1s, evaluation_interval: 1s}
 rule_files: [%q]

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/retry-decider/decider/internal/testbin"
 )
 
 // decideTimeoutMs is long, so that a loaded machine does not call in the stand-in.
@@ -34,7 +36,7 @@ func (r *scenarioRun) listen() error {
 	if r.Builtin {
 		r.upstream = r.builtinPolicy
 	}
-	r.recorder = &recorder{upstream: r.upstream.client, addr: "127.0.0.1:0"}
+	r.recorder = &recorder{upstream: r.upstream.client, addr: testbin.FixedAddr()}
 	if r.Serve == nil {
 		if err := r.recorder.start(); err != nil {
 			return err

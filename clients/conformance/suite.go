@@ -13,6 +13,7 @@ import (
 
 	"github.com/retry-decider/decider/clients/conformance/provider"
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/internal/testbin"
 	"github.com/retry-decider/decider/service/dial"
 )
 
@@ -117,7 +118,7 @@ func (f *fixture) close() {
 }
 
 func (f *fixture) startReplica(flags ...string) (*replica, error) {
-	r := &replica{binary: f.Decider, dir: f.dir, flags: flags, addr: "127.0.0.1:0"}
+	r := &replica{binary: f.Decider, dir: f.dir, flags: flags, addr: testbin.FixedAddr()}
 	if err := r.start(); err != nil {
 		return nil, err
 	}
@@ -139,7 +140,6 @@ func (f *fixture) startUpstream(flags ...string) (upstream, error) {
 }
 
 func (f *fixture) runAll(scenarios []scenario, out io.Writer) error {
-	// Every listener opens before any scenario runs, so that none takes the port of a stopped decider.
 	runs := make([]*scenarioRun, len(scenarios))
 	for i, sc := range scenarios {
 		runs[i] = &scenarioRun{fixture: f, scenario: sc, named: map[string]*call{}}
