@@ -5,7 +5,7 @@ import "math/bits"
 // table maps numbers other than 0 to values, and grows as need be. Its zero value is empty.
 //
 // A scan looks up every word of a text, and Go's maps in its place make the whole classifier
-// a fifth slower. BenchmarkCases in the classifier's tests measures that.
+// a fifth slower, as BenchmarkCases in its tests shows. That is about a twentieth of the server's CPU.
 type table[V any] struct {
 	slots []slot[V] // at most half are taken; their number is a power of two
 	taken int
