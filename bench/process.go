@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/internal/testbin"
 )
 
 // Servers get one core and load generators the other.
@@ -41,19 +42,19 @@ func start(addr string, args ...string) *process {
 
 // startDecider runs the decider with its default flags, metrics on.
 func startDecider() *process {
-	addr, http := freeAddr(), freeAddr()
+	addr, http := testbin.FixedAddr(), testbin.FixedAddr()
 	p := start(addr, *deciderPath, "serve", "--listen", addr, "--http-listen", http)
 	p.http = http
 	return p
 }
 
 func startEmpty() *process {
-	addr := freeAddr()
+	addr := testbin.FixedAddr()
 	return start(addr, must(os.Executable()), "-serve-empty", addr)
 }
 
 func startOPA() *process {
-	addr := freeAddr()
+	addr := testbin.FixedAddr()
 	return start(addr, *opaPath, "run", "--server", "--addr", addr,
 		"--log-level", "error", "--skip-version-check", *regoPath)
 }
@@ -61,12 +62,6 @@ func startOPA() *process {
 func (p *process) stop() {
 	_ = p.cmd.Process.Kill()
 	_ = p.cmd.Wait()
-}
-
-func freeAddr() string {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
-	defer listener.Close()
-	return listener.Addr().String()
 }
 
 // cpu returns the time that the process has run, in user space and in the kernel.

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	deciderv1 "github.com/retry-decider/decider/gen/decider/v1"
+	"github.com/retry-decider/decider/internal/testbin"
 	"github.com/retry-decider/decider/service"
 )
 
@@ -19,7 +20,7 @@ const profilePath = "cmd/decider/default.pgo"
 
 // writeProfile takes a CPU profile of the server at full load.
 func writeProfile(requests mix, scratch string) {
-	addr := freeAddr()
+	addr := testbin.FixedAddr()
 	server := start(addr, must(os.Executable()), "-serve-profiled", addr)
 	defer server.stop()
 	requests = append(mix{withHistoryAndRoutes(), closingALine()}, requests...)

@@ -16,6 +16,7 @@ import (
 	"github.com/prometheus/procfs"
 
 	"github.com/retry-decider/decider/clients/proxy"
+	"github.com/retry-decider/decider/internal/testbin"
 )
 
 // startTimeout is for LiteLLM, which takes a long time to import.
@@ -80,13 +81,8 @@ func (p *peer) start() error {
 	if err != nil {
 		return err
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return err
-	}
-	addr := listener.Addr().String()
+	addr := testbin.FixedAddr()
 	_, port, _ := net.SplitHostPort(addr)
-	_ = listener.Close()
 
 	args := p.args(port, dir)
 	cmd := exec.Command(args[0], args[1:]...)
